@@ -1,0 +1,1 @@
+"""What the services share. This file imports nothing, so that worker processes start quickly."""

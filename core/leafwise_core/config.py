@@ -1,0 +1,64 @@
+"""How a process is set up, from `LEAFWISE_*` variables. What users change while it runs is in the settings."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ServiceName = Literal["gateway", "document", "tree", "query", "chat", "storage", "cache", "settings"]
+SecretName = Literal["service_secret", "encryption_key", "database_password"]
+
+PORTS: dict[ServiceName, int] = {name: 8000 + place for place, name in enumerate(get_args(ServiceName))}
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="LEAFWISE_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Path = Field(default_factory=lambda: Path.home() / ".leafwise")
+    database_url: str | None = Field(None, repr=False)
+    redis_url: str | None = Field(None, repr=False)
+    auth: Literal["none"] = "none"
+    in_container: bool = False
+    allowed_origins: str = ""
+    max_upload_mb: int = Field(200, ge=1)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    secrets_dir: Path | None = None
+    service_secret: str | None = Field(None, repr=False)
+    encryption_key: str | None = Field(None, repr=False)
+    database_password: str | None = Field(None, repr=False)
+
+    document_url: str = f"http://127.0.0.1:{PORTS['document']}"
+    tree_url: str = f"http://127.0.0.1:{PORTS['tree']}"
+    query_url: str = f"http://127.0.0.1:{PORTS['query']}"
+    chat_url: str = f"http://127.0.0.1:{PORTS['chat']}"
+    storage_url: str = f"http://127.0.0.1:{PORTS['storage']}"
+    cache_url: str = f"http://127.0.0.1:{PORTS['cache']}"
+    settings_url: str = f"http://127.0.0.1:{PORTS['settings']}"
+
+    def secret(self, name: SecretName) -> str:
+        """From the environment, else from the secrets folder, where it is made on first use."""
+        given: str | None = getattr(self, name)
+        return given or self.secret_file(name).read_text().strip()
+
+    def secret_file(self, name: SecretName) -> Path:
+        path = (self.secrets_dir or self.data_dir / "secrets") / name
+        if not path.exists():
+            _create_once(path, getattr(self, name) or secrets.token_urlsafe(32))
+        return path
+
+
+def _create_once(path: Path, text: str) -> None:
+    """Of several processes that start together, one wins, and none sees a half-written file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)

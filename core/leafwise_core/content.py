@@ -1,0 +1,98 @@
+"""What every reader yields: a document's pages and blocks.
+
+These types are stored, so a field is only ever added, last and with a default.
+"""
+
+from typing import Literal
+
+import msgspec
+
+BlockKind = Literal["paragraph", "heading", "list_item", "table", "code", "running"]
+"""`heading` is one that the format itself declares. `running` is a header, footer or page number."""
+
+CELL_BREAK = "\t"
+
+
+class Style(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    size: float = 0.0
+    bold: bool = False
+    italic: bool = False
+    font: str = ""
+    color: int = 0
+    monospace: bool = False
+
+
+class Line(msgspec.Struct, array_like=True, gc=False):
+    """Where `block.text[start:end]` is printed.
+
+    The box is in points from the top left of the page as a viewer shows it: cropped and rotated.
+    """
+
+    start: int
+    end: int
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Block(msgspec.Struct, omit_defaults=True, gc=False):
+    """A paragraph, heading, list item or table. It may run over a page break.
+
+    A table's text has one row on a line, with `CELL_BREAK` between cells; so has it one `Line` a row.
+    """
+
+    text: str
+    lines: list[Line]
+    kind: BlockKind = "paragraph"
+    style: Style = Style()
+    lead: int = 0
+    """How many characters open the block in another style than `style`, as a run-in heading does."""
+    lead_style: Style | None = None
+    level: int = 0
+    """The declared level of a `heading`, from 1."""
+    header_rows: int = 0
+
+    @property
+    def page(self) -> int:
+        return self.lines[0].page
+
+    @property
+    def last_page(self) -> int:
+        return self.lines[-1].page
+
+
+class Page(msgspec.Struct, omit_defaults=True, gc=False):
+    number: int
+    """Physical, from 1."""
+    width: float
+    height: float
+    label: str | None = None
+    """The page number as printed, such as "iv"."""
+    has_text: bool = True
+
+
+class Bookmark(msgspec.Struct, omit_defaults=True, gc=False):
+    title: str
+    level: int
+    """From 1."""
+    page: int
+    top: float | None = None
+
+
+class Content(msgspec.Struct, omit_defaults=True):
+    pages: list[Page]
+    blocks: list[Block]
+    """In reading order. A block's place in this list is its identity within a version."""
+    bookmarks: list[Bookmark] = []
+    title: str = ""
+    """From the file's metadata, which is often junk."""
+    warnings: list[str] = []
+
+    def encode(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Content":
+        return msgspec.msgpack.decode(data, type=cls)

@@ -1,0 +1,57 @@
+"""The one tree of errors. Each has a stable code, and a sentence that says what to do."""
+
+
+class LeafwiseError(Exception):
+    status = 500
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(code, detail)
+        self.code = code
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class UnauthorizedError(LeafwiseError):
+    status = 401
+
+
+class ForbiddenError(LeafwiseError):
+    status = 403
+
+
+class NotFoundError(LeafwiseError):
+    status = 404
+
+
+class ConflictError(LeafwiseError):
+    status = 409
+
+
+class TooLargeError(LeafwiseError):
+    status = 413
+
+
+class UnsupportedError(LeafwiseError):
+    status = 415
+
+
+class InvalidError(LeafwiseError):
+    status = 422
+
+
+class ModelError(LeafwiseError):
+    status = 502
+
+
+class UnavailableError(LeafwiseError):
+    """A service or store is down. The same call may succeed later."""
+
+    status = 503
+
+
+def error_for(status: int, code: str, detail: str) -> LeafwiseError:
+    """The error that another process raised."""
+    kind = next((kind for kind in LeafwiseError.__subclasses__() if kind.status == status), LeafwiseError)
+    return kind(code, detail)

@@ -1,0 +1,1 @@
+"""The JSON that crosses the public API and passes between services."""

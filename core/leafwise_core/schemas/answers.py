@@ -1,0 +1,112 @@
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from leafwise_core.schemas.base import Input, Schema
+from leafwise_core.schemas.usage import Usage
+
+Mode = Literal["model", "extractive"]
+Question = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+
+
+class SearchRequest(Input):
+    question: Question
+    doc_ids: list[int] | None = Field(None, min_length=1, max_length=10_000)
+    """Null searches all that the caller may read."""
+    max_pages: int | None = Field(None, ge=1, le=10_000)
+    max_tokens: int | None = Field(None, ge=100)
+
+
+class QueryRequest(SearchRequest):
+    conversation_id: int | None = None
+    """The question is understood from that conversation's earlier turns, and is added to it."""
+    current_url: str | None = None
+    stream: bool = False
+
+
+class Exchange(Schema):
+    """An earlier turn, as the model sees it."""
+
+    question: str
+    answer: str
+
+
+class Box(Schema):
+    """Fractions of the page from its top left, as a viewer shows it: cropped and rotated."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Citation(Schema):
+    doc_id: int
+    doc_name: str
+    version: int
+    node: str
+    title: str
+    """The node's."""
+    label: str | None
+    page: int | None
+    page_label: str | None
+    url: str | None = None
+    quote: str
+    boxes: list[Box]
+    verified: bool
+    """The passage was located and the sentence's figures are in it. That does not prove the claim."""
+    outdated: bool = False
+    """The document has been replaced, rebuilt or deleted since."""
+
+
+class Evidence(Schema):
+    """Text from one node on one page."""
+
+    doc_id: int
+    version: int
+    page: int | None
+    page_label: str | None
+    node: str
+    title: str
+    text: str
+    reason: str
+    url: str | None = None
+
+
+class ChosenNode(Schema):
+    doc_id: int
+    node: str
+    title: str
+    start_index: int
+    end_index: int
+    reason: str
+
+
+class TraceStep(Schema):
+    stage: str
+    detail: str
+    doc_id: int | None = None
+    node: str | None = None
+
+
+class SearchResult(Schema):
+    evidence: list[Evidence]
+    """Best first."""
+    mode: Mode
+    trace: list[TraceStep]
+    usage: Usage
+    warnings: list[str]
+
+
+class Answer(Schema):
+    answer: str
+    """Markdown. `[1]` marks the first citation; a bracket that is only text is escaped."""
+    mode: Mode
+    citations: list[Citation]
+    relevant_nodes: list[ChosenNode]
+    trace: list[TraceStep]
+    usage: Usage
+    cached: bool = False
+    warnings: list[str]
+    seconds: float

@@ -1,0 +1,49 @@
+from http import HTTPStatus
+from typing import Generic, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from leafwise_core.errors import LeafwiseError, error_for
+
+T = TypeVar("T")
+
+
+class Schema(BaseModel):
+    """Frozen, because services in one process hand each other the same object."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        defer_build=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+class Input(Schema):
+    """What a user sends: a misspelt field is an error, not a default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Paged(Schema, Generic[T]):
+    items: list[T]
+    total: int
+    limit: int
+    offset: int
+
+
+class Problem(Schema):
+    """An error, as RFC 9457 describes it."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str
+    detail: str
+
+    @classmethod
+    def of(cls, error: LeafwiseError) -> Self:
+        return cls(title=HTTPStatus(error.status).phrase, status=error.status, code=error.code, detail=error.detail)
+
+    def as_error(self) -> LeafwiseError:
+        return error_for(self.status, self.code, self.detail)

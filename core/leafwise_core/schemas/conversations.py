@@ -1,0 +1,29 @@
+from datetime import datetime
+
+from leafwise_core.schemas.answers import Answer
+from leafwise_core.schemas.base import Problem, Schema
+
+
+class Turn(Schema):
+    """A question, with its answer or with why it has none (`cancelled` is one such code)."""
+
+    turn_id: int
+    question: str
+    doc_ids: list[int] | None
+    result: Answer | None
+    error: Problem | None
+    created_at: datetime
+
+
+class Conversation(Schema):
+    conversation_id: int
+    title: str
+    """Its first question, until it is renamed."""
+    doc_ids: list[int] | None
+    """What its latest question was put to."""
+    created_at: datetime
+    updated_at: datetime
+
+
+class Transcript(Conversation):
+    turns: list[Turn]

@@ -1,0 +1,110 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, StringConstraints
+
+from leafwise_core.schemas.base import Input, Problem, Schema
+from leafwise_core.schemas.usage import Usage
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255, pattern=r"^[^\x00]*$")]
+Status = Literal["queued", "reading", "building", "indexed", "failed"]
+SummariesState = Literal["none", "running", "done"]
+Kind = Literal["contract", "policy", "financial_report", "specification", "medical_protocol", "general"]
+
+DEFAULT_COLLECTION = "default"
+
+
+class Card(Schema):
+    """What a document is, at a glance."""
+
+    title: str = ""
+    kind: Kind = "general"
+    subject: str = ""
+    """Who it is about."""
+    period: str = ""
+    description: str = ""
+
+
+class Document(Schema):
+    doc_id: int
+    name: str
+    collection: str
+    external_id: str | None = None
+    metadata: dict[str, JsonValue] = {}
+    sha256: str
+    """Of the bytes that were uploaded."""
+    size: int
+    media_type: str
+    version: int
+    """The version that answers questions; 0 until there is one."""
+    pending_version: int | None = None
+    """The version being made. `version` goes on answering until it is whole."""
+    status: Status
+    progress: int = 0
+    """Percent."""
+    summaries: SummariesState = "none"
+    summaries_revision: int = 0
+    """Changes whenever this document's summaries do."""
+    num_pages: int | None = None
+    card: Card = Card()
+    warnings: list[str] = []
+    error: Problem | None = None
+    usage: Usage = Usage()
+    """The model calls spent on indexing it."""
+    created_at: datetime
+    updated_at: datetime
+
+
+class DocumentChange(Input):
+    """Only the fields that are sent change. So it is within `card`, whose corrections survive a reindex."""
+
+    name: Name | None = None
+    collection: Name | None = None
+    external_id: Name | None = None
+    metadata: dict[str, JsonValue] | None = None
+    card: Card | None = None
+
+
+class DocumentListing(Input):
+    collection: Name | None = None
+    external_id: Name | None = None
+    status: Status | None = None
+    search: Name | None = None
+    """Part of a name or title."""
+    sort: Literal["created_at", "name", "num_pages", "status"] = "created_at"
+    descending: bool = True
+    limit: int = Field(100, ge=1, le=1000)
+    offset: int = Field(0, ge=0, le=2**31)
+
+
+class Upload(Schema):
+    name: Name
+    collection: Name = DEFAULT_COLLECTION
+    """Made if it does not exist."""
+    external_id: Name | None = None
+    metadata: dict[str, JsonValue] = {}
+    replaces: int | None = None
+    """The document whose file this becomes. Its other fields stay."""
+
+
+class FileFacts(Schema):
+    sha256: str
+    size: int
+    media_type: str
+
+
+class VersionFacts(Schema):
+    """What is known of a version once its tree is built."""
+
+    num_pages: int
+    card: Card
+    warnings: list[str]
+    terms: dict[str, int]
+    """How often each term occurs, for the word index."""
+
+
+class Collection(Schema):
+    collection_id: int
+    name: str
+    num_documents: int
+    created_at: datetime

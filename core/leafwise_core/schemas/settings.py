@@ -1,0 +1,80 @@
+from typing import Literal
+
+from pydantic import Field
+
+from leafwise_core.schemas.base import Input, Schema
+
+
+class TreeSettings(Schema):
+    """Named as PageIndex names them."""
+
+    toc_check_page_num: int = Field(20, ge=1)
+    max_page_num_each_node: int = Field(10, ge=1)
+    max_token_num_each_node: int = Field(20_000, ge=100)
+    if_add_node_id: bool = True
+    if_add_node_summary: bool = True
+    if_add_node_text: bool = False
+
+
+class Options(TreeSettings):
+    """Every setting but the key."""
+
+    base_url: str = ""
+    """An OpenAI-compatible server. Empty means no model."""
+    navigation_model: str = ""
+    """Chooses sections, and writes summaries."""
+    answer_model: str = ""
+    context_tokens: int = Field(128_000, ge=2048)
+    cache_ttl_seconds: int = Field(86_400, ge=0)
+    """0 turns the cache off."""
+
+
+class Settings(Options):
+    """For services only: it holds the key."""
+
+    api_key: str = Field("", repr=False)
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.base_url and self.navigation_model and self.answer_model)
+
+
+class Preset(Schema):
+    name: str
+    base_url: str
+    model: str
+    context_tokens: int
+    needs_key: bool
+
+
+class PublicSettings(Options):
+    has_model: bool
+    api_key_last4: str | None
+    presets: list[Preset]
+
+
+class SettingsChange(Input):
+    """Only the fields that are sent change. An empty `api_key` removes the key."""
+
+    base_url: str | None = None
+    api_key: str | None = Field(None, repr=False)
+    navigation_model: str | None = None
+    answer_model: str | None = None
+    context_tokens: int | None = None
+    cache_ttl_seconds: int | None = None
+    toc_check_page_num: int | None = None
+    max_page_num_each_node: int | None = None
+    max_token_num_each_node: int | None = None
+    if_add_node_id: bool | None = None
+    if_add_node_summary: bool | None = None
+    if_add_node_text: bool | None = None
+
+
+class Verdict(Schema):
+    """What a tiny real completion showed."""
+
+    ok: bool
+    code: Literal["ok", "wrong_key", "unknown_model", "no_credit", "unreachable", "failed"]
+    detail: str
+    context_tokens: int | None = None
+    """Where the server tells it."""

@@ -1,0 +1,59 @@
+"""Trees, nodes and pages as the API shows them. A node has PageIndex's fields, and more."""
+
+from datetime import datetime
+
+from leafwise_core.schemas.base import Schema
+from leafwise_core.schemas.settings import TreeSettings
+
+
+class LinkView(Schema):
+    text: str
+    target: str | None
+    """A node's `id`, or null if it points outside the document."""
+
+
+class NodeView(Schema):
+    node_id: str | None
+    """Its place in reading order, such as "0007". Null if `if_add_node_id` is off."""
+    id: str
+    title: str
+    label: str | None
+    start_index: int
+    """The first page, from 1."""
+    end_index: int
+    """The last page, descendants included."""
+    summary: str | None
+    text: str | None
+    """The node's own text, without its descendants'. Null unless asked for."""
+    synthetic: bool
+    links: list[LinkView]
+    nodes: list["NodeView"]
+
+
+class TreeView(Schema):
+    tree_id: str
+    doc_id: int | None
+    """Null for a file that is in no library."""
+    num_pages: int
+    num_nodes: int
+    tree: list[NodeView]
+    source: str
+    """The evidence that gave the tree."""
+    confidence: float
+    config: TreeSettings
+    created_at: datetime
+
+
+class PageLayout(Schema):
+    page: int
+    page_label: str | None
+    width: float
+    """In points, as a viewer shows the page: cropped and rotated."""
+    height: float
+    has_text: bool
+
+
+class PageView(PageLayout):
+    text: str
+    nodes: list[str]
+    """The `id` of each node with text on this page."""

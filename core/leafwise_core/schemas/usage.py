@@ -1,0 +1,45 @@
+from datetime import date
+from typing import Literal
+
+from leafwise_core.schemas.base import Schema
+
+Purpose = Literal["route", "navigate", "answer", "structure", "summarise", "verify"]
+
+
+class Usage(Schema):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    """The input tokens that the provider served from its prompt cache."""
+    cost_usd: float | None = 0.0
+    """Null where the model's price is unknown."""
+    estimated: bool = False
+    """True where the server reported no usage, and Leafwise counted."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            cost_usd=None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
+            estimated=self.estimated or other.estimated,
+        )
+
+
+class ModelCall(Schema):
+    """One row of the usage table."""
+
+    purpose: Purpose
+    model: str
+    usage: Usage
+    seconds: float
+    doc_id: int | None = None
+    """The document being indexed, if that is what the call was for."""
+    error_code: str | None = None
+
+
+class DailyUsage(Schema):
+    day: date
+    usage: Usage

@@ -1,0 +1,20 @@
+from typing import Protocol
+
+from leafwise_core.schemas.base import Schema
+from leafwise_core.services.base import Service
+
+
+class CacheStats(Schema):
+    hits: int
+    misses: int
+
+
+class CacheService(Service, Protocol):
+    async def get(self, key: str) -> str | None: ...
+
+    async def put(self, key: str, value: str, ttl_seconds: int, doc_ids: list[int]) -> None:
+        """`doc_ids` are the documents whose text the value may hold."""
+
+    async def forget(self, doc_id: int) -> None: ...
+
+    async def stats(self) -> CacheStats: ...

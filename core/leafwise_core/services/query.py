@@ -1,0 +1,16 @@
+from collections.abc import AsyncIterator
+from typing import Protocol
+
+from leafwise_core.schemas.answers import Exchange, QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.events import AnswerEvent
+from leafwise_core.services.base import Service
+
+
+class QueryService(Service, Protocol):
+    async def search(self, request: SearchRequest) -> SearchResult: ...
+
+    def answer(self, request: QueryRequest, history: list[Exchange]) -> AsyncIterator[AnswerEvent]:
+        """Ends with `done`, or raises. A bad request raises before the first event."""
+
+    async def forget(self, doc_id: int) -> None:
+        """Drop a document's parsed versions and cached results."""

@@ -1,0 +1,134 @@
+from collections.abc import AsyncIterator
+from typing import Protocol
+
+from leafwise_core.schemas.answers import Answer
+from leafwise_core.schemas.base import Paged, Problem
+from leafwise_core.schemas.conversations import Conversation, Transcript, Turn
+from leafwise_core.schemas.documents import (
+    Collection,
+    Document,
+    DocumentChange,
+    DocumentListing,
+    FileFacts,
+    Status,
+    SummariesState,
+    Upload,
+    VersionFacts,
+)
+from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.schemas.trees import NodeView, PageLayout, PageView
+from leafwise_core.schemas.usage import DailyUsage, ModelCall
+from leafwise_core.services.base import Service
+
+
+class DocumentStore(Protocol):
+    async def add_file(self, upload: Upload, facts: FileFacts, body: AsyncIterator[bytes]) -> Document:
+        """Store a file and queue a version of it. Bytes that the collection already holds give that document."""
+
+    async def get_document(self, doc_id: int) -> Document: ...
+
+    async def list_documents(self, listing: DocumentListing) -> Paged[Document]: ...
+
+    async def searchable(self, doc_ids: list[int] | None) -> list[Document]:
+        """The documents that the caller may search. A named one that is unknown or has no version is an error."""
+
+    async def change_document(self, doc_id: int, change: DocumentChange) -> Document: ...
+
+    async def delete_document(self, doc_id: int) -> None: ...
+
+    def read_file(
+        self, doc_id: int, version: int | None = None, start: int = 0, end: int | None = None
+    ) -> AsyncIterator[bytes]:
+        """Bytes `start:end` of a version's file. By default, of the one that answers, else of the newest."""
+
+    async def file_size(self, doc_id: int) -> int:
+        """The length of what `read_file` gives by default. An unlocked copy's differs from the upload's."""
+
+    async def list_collections(self) -> list[Collection]: ...
+
+    async def create_collection(self, name: str) -> Collection: ...
+
+    async def rename_collection(self, collection_id: int, name: str) -> Collection: ...
+
+    async def delete_collection(self, collection_id: int) -> None:
+        """Only an empty one."""
+
+
+class VersionStore(Protocol):
+    """Every write is safe to repeat. One to a version that is deleted or superseded raises `version_gone`."""
+
+    async def queue_reindex(self, doc_id: int) -> Document: ...
+
+    async def unfinished_documents(self) -> list[Document]:
+        """Those with a pending version, or with summaries running."""
+
+    async def set_progress(self, doc_id: int, version: int, status: Status, progress: int) -> Document: ...
+
+    async def put_content(self, doc_id: int, version: int, body: bytes) -> None: ...
+
+    async def publish(
+        self, doc_id: int, version: int, facts: VersionFacts, config: TreeSettings, body: bytes
+    ) -> Document:
+        """Store the encoded tree, and switch the version in with one transaction."""
+
+    async def fail(self, doc_id: int, version: int, problem: Problem) -> Document: ...
+
+    async def get_content(self, doc_id: int, version: int) -> bytes: ...
+
+    async def get_tree(self, doc_id: int, version: int) -> bytes: ...
+
+    async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
+        """Those of the documents that best match any of the terms, with their scores, best first."""
+
+    async def tree_json(self, doc_id: int, text: bool) -> bytes:
+        """A `TreeView`, already as JSON, since a large one is slow to pass around as objects."""
+
+    async def get_node(self, doc_id: int, node: str) -> NodeView: ...
+
+    async def get_page(self, doc_id: int, page: int) -> PageView: ...
+
+    async def list_pages(self, doc_id: int) -> list[PageLayout]: ...
+
+
+class SummaryStore(Protocol):
+    """Summaries are kept by document, `Node.text_key` and model."""
+
+    async def put_summaries(self, doc_id: int, model: str, summaries: dict[str, str]) -> None: ...
+
+    async def get_summaries(self, doc_id: int, model: str | None = None) -> dict[str, str]:
+        """By text key. Without a model, the newest that any model wrote."""
+
+    async def set_summaries_state(
+        self, doc_id: int, version: int, state: SummariesState, warning: str | None = None
+    ) -> Document:
+        """The warning stands among the document's until the state is next set."""
+
+
+class ConversationStore(Protocol):
+    async def create_conversation(self, title: str = "") -> Conversation: ...
+
+    async def list_conversations(self, limit: int, offset: int) -> Paged[Conversation]: ...
+
+    async def get_conversation(self, conversation_id: int) -> Transcript: ...
+
+    async def rename_conversation(self, conversation_id: int, title: str) -> Conversation: ...
+
+    async def delete_conversation(self, conversation_id: int) -> None: ...
+
+    async def add_turn(
+        self,
+        conversation_id: int,
+        question: str,
+        doc_ids: list[int] | None,
+        result: Answer | None,
+        error: Problem | None,
+    ) -> Turn: ...
+
+
+class UsageStore(Protocol):
+    async def record_call(self, call: ModelCall) -> None: ...
+
+    async def daily_usage(self, days: int) -> list[DailyUsage]: ...
+
+
+class StorageService(DocumentStore, VersionStore, SummaryStore, ConversationStore, UsageStore, Service, Protocol): ...
