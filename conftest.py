@@ -1,0 +1,25 @@
+"""What holds for every test: a data folder of its own, and nothing from the developer's environment."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = ["support.servers"]
+
+settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
+settings.load_profile("repeatable")
+
+
+def pytest_configure():
+    # Here and not in a fixture, so that servers started once for the whole run get no real key either.
+    for name in list(os.environ):
+        if name.upper().startswith(("LEAFWISE_", "OPENAI_")):
+            del os.environ[name]
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("LEAFWISE_DATA_DIR", str(folder))
+    return folder

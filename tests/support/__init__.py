@@ -1,0 +1,1 @@
+"""What tests in every folder share: real servers, a scripted model and small documents."""

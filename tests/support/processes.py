@@ -1,0 +1,92 @@
+"""Programs that a test starts on loopback, waits for and ends."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+LOOPBACK = "127.0.0.1"
+# Generous, since it only bounds a failure: eight services may be starting at once on two cores.
+PATIENCE_SECONDS = 90
+
+_ports_given = set()
+
+
+def missing(reason):
+    """A developer's machine may lack a server, but CI must not pass without having run the test."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+def free_port():
+    """Never the same one twice, as a port is not taken until its server has started."""
+    while True:
+        with socket.socket() as probe:
+            probe.bind((LOOPBACK, 0))
+            port = probe.getsockname()[1]
+        if port not in _ports_given:
+            _ports_given.add(port)
+            return port
+
+
+def accepts_connections(port):
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
+
+
+def eventually(check, what):
+    """The first true value that `check` returns."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := check()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"Gave up waiting for {what}.")
+        time.sleep(0.05)
+    return value
+
+
+class Process:
+    """A command with its output in a file, in a process group of its own so that no child outlives it."""
+
+    def __init__(self, command, log_file: Path, **options):
+        self.command = [str(word) for word in command]
+        self.log_file = log_file
+        self._options = options
+        self.start()
+
+    def start(self):
+        with self.log_file.open("ab") as log:
+            self._running = subprocess.Popen(
+                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True, **self._options
+            )
+
+    @property
+    def log(self):
+        return self.log_file.read_text(errors="replace")
+
+    def wait_until(self, is_ready):
+        def ready_or_dead():
+            assert self._running.poll() is None, f"{' '.join(self.command)} exited:\n{self.log[-4000:]}"
+            return is_ready()
+
+        eventually(ready_or_dead, f"{' '.join(self.command)} (see {self.log_file})")
+
+    def stop(self, how=signal.SIGTERM):
+        if self._running.returncode is None:
+            self._running.send_signal(how)
+            with suppress(subprocess.TimeoutExpired):
+                self._running.wait(timeout=15)
+            with suppress(ProcessLookupError):
+                os.killpg(self._running.pid, signal.SIGKILL)
+            self._running.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
