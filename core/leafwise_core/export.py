@@ -1,0 +1,122 @@
+"""A version's content and tree, as the API and the CLI show them."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+
+from leafwise_core.content import Block, Content, Page
+from leafwise_core.errors import NotFoundError
+from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.schemas.trees import LinkView, NodeView, PageLayout, PageView, TreeView
+from leafwise_core.tree import Tree
+
+Summaries = Mapping[str, str]
+"""By `Node.text_key`."""
+
+
+def tree_view(
+    content: Content,
+    tree: Tree,
+    *,
+    config: TreeSettings,
+    doc_id: int | None = None,
+    version: int = 0,
+    summaries: Summaries | None = None,
+    text: bool = False,
+    created_at: datetime | None = None,
+) -> TreeView:
+    """Nodes carry their text if `text` or `config.if_add_node_text` is set."""
+    with_text = text or config.if_add_node_text
+    return TreeView(
+        tree_id=hashlib.sha256(tree.encode()).hexdigest()[:16] if doc_id is None else f"{doc_id}-{version}",
+        doc_id=doc_id,
+        num_pages=len(content.pages),
+        num_nodes=len(tree.nodes),
+        tree=_nested(content, tree, range(len(tree.nodes)), config, summaries, with_text),
+        source=tree.source,
+        confidence=tree.confidence,
+        config=config,
+        created_at=created_at or datetime.now(UTC),
+    )
+
+
+def node_view(
+    content: Content, tree: Tree, node: str, *, config: TreeSettings, summaries: Summaries | None = None
+) -> NodeView:
+    """A section with its subsections, and the text of each. `node` is an `id` ("3.2") or a `node_id` ("0007")."""
+    first = _place_of(node, tree)
+    end = first + 1
+    while end < len(tree.nodes) and tree.nodes[end].depth > tree.nodes[first].depth:
+        end += 1
+    return _nested(content, tree, range(first, end), config, summaries, with_text=True)[0]
+
+
+def page_layout(page: Page) -> PageLayout:
+    return PageLayout(
+        page=page.number, page_label=page.label, width=page.width, height=page.height, has_text=page.has_text
+    )
+
+
+def page_view(content: Content, tree: Tree, page: int) -> PageView:
+    """All that is printed on a page, headers and footers included."""
+    if not 1 <= page <= len(content.pages):
+        raise NotFoundError("page_not_found", f"There is no such page. Ask for one from 1 to {len(content.pages)}.")
+    texts = dict(_texts_on(page, content))
+    body = [place for place in texts if content.blocks[place].kind != "running"]
+    return PageView(
+        **page_layout(content.pages[page - 1]).model_dump(),
+        text="\n\n".join(texts.values()),
+        nodes=[node.id for node in tree.nodes if any(node.start <= place < node.own_end for place in body)],
+    )
+
+
+def _node_id(place: int) -> str:
+    return f"{place:04d}"
+
+
+def _place_of(name: str, tree: Tree) -> int:
+    places = {_node_id(place): place for place in range(len(tree.nodes))}
+    places |= {node.id: place for place, node in enumerate(tree.nodes)}
+    if name not in places:
+        raise NotFoundError("node_not_found", "The document has no such section. Use an `id` from its tree.")
+    return places[name]
+
+
+def _nested(
+    content: Content, tree: Tree, places: range, config: TreeSettings, summaries: Summaries | None, with_text: bool
+) -> list[NodeView]:
+    """Backwards, so that each node's children are made before it is."""
+    waiting: list[tuple[int, NodeView]] = []
+    for place in reversed(places):
+        node = tree.nodes[place]
+        children = []
+        while waiting and waiting[-1][0] > node.depth:
+            children.append(waiting.pop()[1])
+        view = NodeView(
+            node_id=_node_id(place) if config.if_add_node_id else None,
+            id=node.id,
+            title=node.title,
+            label=node.label,
+            start_index=node.first_page,
+            end_index=node.last_page,
+            summary=summaries.get(node.text_key(content)) if summaries else None,
+            text=node.own_text(content) if with_text else None,
+            synthetic=node.synthetic,
+            links=[LinkView(text=link.text, target=link.target) for link in node.links],
+            nodes=children,
+        )
+        waiting.append((node.depth, view))
+    return [view for _, view in reversed(waiting)]
+
+
+def _texts_on(page: int, content: Content) -> Iterator[tuple[int, str]]:
+    for place, block in enumerate(content.blocks):
+        if block.lines and block.page <= page <= block.last_page and (text := _part_on(page, block)):
+            yield place, text
+
+
+def _part_on(page: int, block: Block) -> str:
+    lines = [line for line in block.lines if line.page == page]
+    if len(lines) == len(block.lines):
+        return block.text
+    return block.text[lines[0].start : lines[-1].end] if lines else ""
