@@ -41,6 +41,10 @@ class Config(BaseSettings):
     cache_url: str = f"http://127.0.0.1:{PORTS['cache']}"
     settings_url: str = f"http://127.0.0.1:{PORTS['settings']}"
 
+    @property
+    def extra_origins(self) -> list[str]:
+        return [origin.lower().rstrip("/") for origin in self.allowed_origins.replace(",", " ").split()]
+
     def secret(self, name: SecretName) -> str:
         """From the environment, else from the secrets folder, where it is made on first use."""
         given: str | None = getattr(self, name)

@@ -1,0 +1,48 @@
+"""Without accounts, anyone who can reach the server may use it. This keeps other sites' web pages from doing so."""
+
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from leafwise_core.config import Config
+from leafwise_core.errors import ForbiddenError
+from leafwise_core.web import problem_response
+
+LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
+_POLICY_VIOLATION = 1008
+
+
+class OriginGuard:
+    """The `Host` check stops DNS rebinding; the `Origin` check stops cross-site requests and sockets."""
+
+    def __init__(self, app: ASGIApp, config: Config) -> None:
+        self.app = app
+        self.origins = config.extra_origins
+        self.hosts = LOOPBACK_NAMES | {_hostname(origin) for origin in self.origins} - {None}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = None if scope["type"] == "lifespan" else self._refusal(Headers(scope=scope))
+        if refusal is None:
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
+        else:
+            await problem_response(refusal)(scope, receive, send)
+
+    def _refusal(self, headers: Headers) -> ForbiddenError | None:
+        host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
+        if _hostname(f"//{host}") not in self.hosts:
+            return ForbiddenError(
+                "host_not_allowed", "Use localhost, or list this address in LEAFWISE_ALLOWED_ORIGINS."
+            )
+        if origin and origin not in self.origins and origin.partition("://")[2] != host:
+            return ForbiddenError("origin_not_allowed", "List this page's origin in LEAFWISE_ALLOWED_ORIGINS.")
+        return None
+
+
+def _hostname(url: str) -> str | None:
+    try:
+        return urlsplit(url).hostname
+    except ValueError:
+        return None

@@ -1,0 +1,100 @@
+"""The client of a service in another process, made from its protocol."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, TypeVar, cast
+
+import httpx
+from pydantic import ValidationError
+
+from leafwise_core.config import Config, ServiceName
+from leafwise_core.context import current_request
+from leafwise_core.errors import LeafwiseError, UnavailableError
+from leafwise_core.rpc.calls import CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of
+from leafwise_core.schemas.base import Problem
+from leafwise_core.web import REQUEST_ID_HEADER
+
+S = TypeVar("S")
+
+# Each service bounds its own slow work, so this only ends the wait for a peer that has frozen.
+TIMEOUT = httpx.Timeout(900, connect=3)
+# Under uvicorn's 5 s, so that a connection is never reused just as the server closes it.
+LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=3)
+
+
+class Remote:
+    """Has one attribute for each method of the protocol."""
+
+    def __init__(self, name: ServiceName, protocol: object, config: Config) -> None:
+        self._name = name
+        self._http = httpx.AsyncClient(
+            base_url=getattr(config, f"{name}_url"),
+            headers={SECRET_HEADER: config.secret("service_secret")},
+            timeout=TIMEOUT,
+            limits=LIMITS,
+            trust_env=False,
+        )
+        for call in calls_of(protocol):
+            setattr(self, call.name, partial(self._stream if call.streams else self._result, call))
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def _result(self, call: Call, /, *args: Any, **kwargs: Any) -> Any:
+        async with self._reply(call, args, kwargs) as reply:
+            return call.decode_result(await reply.aread())
+
+    async def _stream(self, call: Call, /, *args: Any, **kwargs: Any) -> AsyncIterator[Any]:
+        async with self._reply(call, args, kwargs) as reply:
+            async for item in reply.aiter_bytes() if call.gives_bytes else _lines(reply):
+                yield call.decode_result(item)
+
+    @asynccontextmanager
+    async def _reply(self, call: Call, args: tuple[Any, ...], kwargs: dict[str, Any]) -> AsyncIterator[httpx.Response]:
+        context = current_request()
+        headers = {REQUEST_ID_HEADER: context.request_id, CALLER_HEADER: str(context.caller.user_id)}
+        content = _content(*call.encode_arguments(args, kwargs))
+        try:
+            async with self._http.stream("POST", call.path, content=content, headers=headers) as reply:
+                if not reply.is_success:
+                    raise self._error(await reply.aread())
+                yield reply
+        except httpx.TransportError as error:
+            raise self._unavailable() from error
+
+    def _error(self, body: bytes) -> LeafwiseError:
+        try:
+            return Problem.model_validate_json(body).as_error()
+        except ValidationError:
+            return self._unavailable()
+
+    def _unavailable(self) -> UnavailableError:
+        return UnavailableError("service_unavailable", f"The {self._name} service is not answering. Try again soon.")
+
+
+def remote(name: ServiceName, protocol: Callable[..., S], config: Config) -> S:
+    return cast(S, Remote(name, protocol, config))
+
+
+def _content(line: bytes, body: bytes | AsyncIterator[bytes] | None) -> bytes | AsyncIterator[bytes]:
+    if body is None or isinstance(body, bytes):
+        return line + (body or b"")
+
+    async def chunks() -> AsyncIterator[bytes]:
+        yield line
+        async for chunk in body:
+            yield chunk
+
+    return chunks()
+
+
+async def _lines(reply: httpx.Response) -> AsyncIterator[bytes]:
+    """Not `aiter_lines`, which also splits at the Unicode line separators that JSON leaves as they are."""
+    rest = b""
+    async for chunk in reply.aiter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(ERROR_LINE):
+                raise Problem.model_validate_json(line.removeprefix(ERROR_LINE)).as_error()
+            yield line

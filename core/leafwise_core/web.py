@@ -1,0 +1,129 @@
+"""What every app does over HTTP: request ids, errors as problem JSON, and streams that stop with their client."""
+
+import logging
+import re
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing
+from http import HTTPStatus
+from typing import TypeVar, cast
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import StreamingResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from leafwise_core.context import RequestContext, current_request, within
+from leafwise_core.errors import InvalidError, LeafwiseError
+from leafwise_core.schemas.base import Problem
+
+T = TypeVar("T")
+
+REQUEST_ID_HEADER = "x-request-id"
+_LOGGABLE_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+
+log = logging.getLogger("leafwise")
+
+
+def install(app: FastAPI) -> None:
+    app.add_middleware(_RequestScope)
+    for kind in (LeafwiseError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _handle)
+
+
+def problem_response(error: LeafwiseError, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(Problem.of(error).model_dump_json(), error.status, headers, "application/problem+json")
+
+
+def explained(error: Exception) -> LeafwiseError:
+    """An error that a user may see. One that nobody expected is logged, and its words stay in the log."""
+    if isinstance(error, LeafwiseError):
+        return error
+    log.error("unexpected error", exc_info=error)
+    request_id = current_request().request_id
+    return LeafwiseError("internal_error", f"Leafwise hit a fault. The server's log has it under {request_id}.")
+
+
+def invalid(error: ValidationError | RequestValidationError) -> InvalidError:
+    """Names each field at fault, and never repeats its value, which may be a key."""
+    faults = [
+        f"{'.'.join(str(part) for part in fault['loc'] if part != 'body') or 'body'}: {fault['msg']}"
+        for fault in error.errors()
+    ]
+    return InvalidError("invalid_request", "; ".join(faults).encode(errors="replace").decode() + ".")
+
+
+async def begun(items: AsyncIterator[T]) -> AsyncGenerator[T, None]:
+    """The same stream, run as far as its first item, so that an early error can still be a status."""
+
+    async def resumed() -> AsyncGenerator[T, None]:
+        async with aclosing(cast(AsyncGenerator[T, None], items)):
+            for item in first:
+                yield item
+            async for item in items:
+                yield item
+
+    try:
+        first = [await anext(items)]
+    except StopAsyncIteration:
+        first = []
+    return resumed()
+
+
+class Stream(StreamingResponse):
+    """Closes its source as soon as the client leaves. Starlette would leave that to the garbage collector."""
+
+    def __init__(self, chunks: AsyncGenerator[bytes, None], *, context: RequestContext) -> None:
+        super().__init__(chunks)
+        self._chunks = chunks
+        self._context = context
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with within(self._context):
+            async with aclosing(self._chunks):
+                await super().__call__(scope, receive, send)
+
+
+async def _handle(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        return problem_response(invalid(error))
+    if isinstance(error, HTTPException):
+        refusal = LeafwiseError(HTTPStatus(error.status_code).name.lower(), f"{error.detail}. /docs lists the routes.")
+        refusal.status = error.status_code
+        return problem_response(refusal, error.headers)
+    return problem_response(explained(error))
+
+
+class _RequestScope:
+    """Gives a request its id, and answers for any fault that no handler took."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        given = Headers(scope=scope).get(REQUEST_ID_HEADER, "")
+        context = RequestContext(given) if _LOGGABLE_ID.fullmatch(given) else RequestContext()
+        started = False
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started = True
+                message["headers"] = list(message.get("headers", ()))
+                MutableHeaders(scope=message)[REQUEST_ID_HEADER] = context.request_id
+            await send(message)
+
+        with within(context):
+            try:
+                await self.app(scope, receive, send_with_id)
+            except ClientDisconnect:
+                log.info("the client left in mid-request")
+            except Exception as error:
+                if started:
+                    raise
+                await problem_response(explained(error))(scope, receive, send_with_id)

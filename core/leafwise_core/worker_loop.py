@@ -1,0 +1,50 @@
+"""What a worker process runs: pickled calls come in on its standard input, and their outcomes go out."""
+
+import importlib
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+
+from leafwise_core.errors import LeafwiseError
+
+# Questions and health checks get the processor before indexing does.
+NICENESS = 5
+
+
+def main(preload: list[str]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not pass for an outcome.
+    for module in preload:
+        importlib.import_module(module)
+    while sys.stdin.buffer.peek(1):
+        outcomes.write(_next_outcome())
+        outcomes.flush()
+
+
+def _next_outcome() -> bytes:
+    function, args = pickle.load(sys.stdin.buffer)
+    try:
+        return pickle.dumps((True, function(*args)))
+    except LeafwiseError as error:
+        return pickle.dumps((False, error))
+    except Exception:
+        return pickle.dumps((False, RuntimeError(f"in a worker:\n{traceback.format_exc()}")))
+
+
+def _end_with_parent(parent: int) -> None:
+    """A hung worker reads nothing, so it would never notice that its input had closed."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
