@@ -1,0 +1,29 @@
+# One image for all eight services: the command says which one a container is.
+FROM python:3.11-slim-bookworm AS build
+
+ENV UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 VIRTUAL_ENV=/opt/leafwise
+RUN pip install --no-cache-dir uv==0.13.15 && uv venv /opt/leafwise
+WORKDIR /source
+
+# The libraries get a layer of their own, so that a change to our code does not fetch them again.
+COPY pyproject.toml requirements.lock ./
+RUN uv pip install --requirements pyproject.toml --constraints requirements.lock
+COPY . .
+RUN uv pip install --no-deps .
+
+
+FROM python:3.11-slim-bookworm
+
+# A new volume takes its owner from the folder that it is mounted on.
+RUN useradd --uid 10001 --user-group --create-home leafwise \
+    && install --directory --owner leafwise --group leafwise --mode 0700 /data /secrets
+COPY --from=build /opt/leafwise /opt/leafwise
+
+ENV PATH="/opt/leafwise/bin:$PATH" \
+    PYTHONUNBUFFERED=1 \
+    LEAFWISE_DATA_DIR=/data \
+    LEAFWISE_IN_CONTAINER=true
+USER 10001:10001
+WORKDIR /data
+EXPOSE 8000
+CMD ["leafwise", "serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -1,0 +1,158 @@
+# docker compose up -d --build
+# It needs no .env file. To change something, copy .env.example to .env.
+name: leafwise
+
+x-service: &service
+  build: .
+  restart: unless-stopped
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  volumes: ["secrets:/secrets:ro"]
+  # Services find each other when they first need to, so they start in any order.
+  depends_on: &after-secrets
+    secrets: {condition: service_completed_successfully}
+
+x-environment: &environment
+  LEAFWISE_IN_CONTAINER: "true"
+  LEAFWISE_DATA_DIR: /data
+  LEAFWISE_SECRETS_DIR: /secrets
+  LEAFWISE_SERVICE_SECRET: ${LEAFWISE_SERVICE_SECRET:-}
+  LEAFWISE_AUTH: ${LEAFWISE_AUTH:-}
+  LEAFWISE_ALLOWED_ORIGINS: ${LEAFWISE_ALLOWED_ORIGINS:-}
+  LEAFWISE_MAX_UPLOAD_MB: ${LEAFWISE_MAX_UPLOAD_MB:-}
+  LEAFWISE_LOG_LEVEL: ${LEAFWISE_LOG_LEVEL:-}
+  LEAFWISE_DOCUMENT_URL: http://document:8001
+  LEAFWISE_TREE_URL: http://tree:8002
+  LEAFWISE_QUERY_URL: http://query:8003
+  LEAFWISE_CHAT_URL: http://chat:8004
+  LEAFWISE_STORAGE_URL: http://storage:8005
+  LEAFWISE_CACHE_URL: http://cache:8006
+  LEAFWISE_SETTINGS_URL: http://settings:8007
+
+# The password is not in the URL: it is read from /secrets.
+x-database: &database
+  LEAFWISE_DATABASE_URL: postgresql://leafwise@postgres:5432/leafwise
+
+x-after-database: &after-database
+  <<: *after-secrets
+  postgres: {condition: service_healthy}
+
+# Lets a model server on the host be named host.docker.internal on Linux too.
+x-model-hosts: &model-hosts ["host.docker.internal:host-gateway"]
+
+x-health: &health
+  interval: 10s
+  timeout: 5s
+  retries: 3
+  start_period: 60s
+
+x-probe: &probe |
+  import http.client, sys
+  server = http.client.HTTPConnection("127.0.0.1", int(sys.argv[1]))
+  server.request("GET", "/health")
+  sys.exit(server.getresponse().status != 200)
+
+services:
+  gateway:
+    <<: *service
+    command: leafwise serve gateway --host 0.0.0.0 --port 8000
+    environment:
+      <<: [*environment, *database]
+    ports: ["127.0.0.1:8000:8000"]
+    depends_on: *after-database
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8000"]}
+
+  document:
+    <<: *service
+    command: leafwise serve document --host 0.0.0.0 --port 8001
+    environment: *environment
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8001"]}
+
+  tree:
+    <<: *service
+    command: leafwise serve tree --host 0.0.0.0 --port 8002
+    environment: *environment
+    extra_hosts: *model-hosts
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8002"]}
+
+  query:
+    <<: *service
+    command: leafwise serve query --host 0.0.0.0 --port 8003
+    environment: *environment
+    extra_hosts: *model-hosts
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8003"]}
+
+  chat:
+    <<: *service
+    command: leafwise serve chat --host 0.0.0.0 --port 8004
+    environment: *environment
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8004"]}
+
+  storage:
+    <<: *service
+    command: leafwise serve storage --host 0.0.0.0 --port 8005
+    environment:
+      <<: [*environment, *database]
+    volumes: ["secrets:/secrets:ro", "documents:/data"]
+    depends_on: *after-database
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8005"]}
+
+  cache:
+    <<: *service
+    command: leafwise serve cache --host 0.0.0.0 --port 8006
+    environment:
+      <<: *environment
+      LEAFWISE_REDIS_URL: redis://redis:6379/0
+    depends_on:
+      <<: *after-secrets
+      redis: {condition: service_healthy}
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8006"]}
+
+  settings:
+    <<: *service
+    command: leafwise serve settings --host 0.0.0.0 --port 8007
+    environment:
+      <<: *environment
+      LEAFWISE_ENCRYPTION_KEY: ${LEAFWISE_ENCRYPTION_KEY:-}
+      OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+      OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
+      LEAFWISE_MODEL: ${LEAFWISE_MODEL:-}
+    extra_hosts: *model-hosts
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8007"]}
+
+  # Runs once and exits. A secret that is already in the volume is kept.
+  secrets:
+    build: .
+    command: leafwise make-secrets
+    environment:
+      LEAFWISE_SECRETS_DIR: /secrets
+      LEAFWISE_DATABASE_PASSWORD: ${LEAFWISE_DATABASE_PASSWORD:-}
+    volumes: ["secrets:/secrets"]
+    network_mode: none
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: leafwise
+      POSTGRES_DB: leafwise
+      # The image's entry point reads this as root, and then runs the server as `postgres`.
+      POSTGRES_PASSWORD_FILE: /secrets/database_password
+    volumes: ["secrets:/secrets:ro", "database:/var/lib/postgresql/data"]
+    depends_on: *after-secrets
+    # Over TCP, because the server that sets up a new database listens only on a socket file.
+    healthcheck: {<<: *health, interval: 3s, test: [CMD, pg_isready, -h, 127.0.0.1, -U, leafwise]}
+
+  # Only a cache, so it is bounded and writes nothing to disk.
+  redis:
+    image: redis:7.2-alpine
+    restart: unless-stopped
+    user: redis
+    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+    healthcheck: {<<: *health, interval: 3s, test: [CMD, redis-cli, ping]}
+
+volumes:
+  secrets:
+  documents:
+  database:
