@@ -1,0 +1,140 @@
+"""The blocks that could be headings, by their shape alone. Evidence for and against comes later."""
+
+import re
+from dataclasses import dataclass, field
+
+from leafwise_core.content import CELL_BREAK, Block, Content, Style
+from leafwise_tree.headings import one_line
+from leafwise_tree.numbering import Number, as_letter, number_of, title_key
+
+MAX_TITLE_CHARACTERS = 200
+MAX_TITLE_LINES = 4
+MAX_RUN_IN_CHARACTERS = 120
+CLAUSE_TITLE_WORDS = 8
+"""A numbered clause with no title of its own is known by this many of its first words."""
+
+_CAPTION = re.compile(
+    r"(?:table|figure|fig\.|chart|listing|example|tabelle|abbildung|tableau|tabla|figura|таблица|рисунок|рис\.|表|图|図)"
+    r"\s*[A-Z]?[.-]?\d",
+    re.IGNORECASE,
+)
+_CONTINUED = re.compile(r"[(–—-]\s*(?:continued|cont['’.]?d?\.?)\)?$", re.IGNORECASE)
+_FIRST_PHRASE = re.compile(r"[^.:]{2,100}(?=[.:](?:\s|$))")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    block: int
+    last_block: int
+    """A title may fill two blocks, as "Chapter 3" and its name do."""
+    page: int
+    title: str
+    style: Style
+    number: Number | None
+    run_in: bool = False
+    """Its paragraph goes on in the same block."""
+    untitled: bool = False
+    """A numbered clause, whose title is only its first words."""
+    evidence: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def words(self) -> str:
+        """The title without its number."""
+        return self.title[self.number.length :] if self.number else self.title
+
+    @property
+    def key(self) -> str:
+        return title_key(self.title)
+
+    @property
+    def weight(self) -> float:
+        return sum(self.evidence.values())
+
+
+def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
+    found: list[Candidate] = []
+    for at, block in enumerate(content.blocks):
+        if at in excluded or (candidate := _candidate(at, block)) is None:
+            continue
+        if found and _continues(found[-1], candidate, content):
+            _join(found[-1], candidate)
+        else:
+            found.append(candidate)
+    found = [candidate for candidate in found if _is_title(candidate)]
+    _tell_letters_from_numerals(found)
+    return found
+
+
+def is_title_case(text: str) -> bool:
+    """Short words, such as "of" and "with", may be in lower case."""
+    long_words = [word for word in text.split() if len(word) > 4 and word[0].isalpha()]
+    return not text[:1].islower() and sum(word[0].islower() for word in long_words) <= len(long_words) / 4
+
+
+def _candidate(at: int, block: Block) -> Candidate | None:
+    if block.kind == "running" or (
+        block.kind == "table" and (len(block.lines) > 1 or block.text.count(CELL_BREAK) > 1)
+    ):
+        return None
+    text = one_line(block.text[: 2 * MAX_TITLE_CHARACTERS])
+    number = number_of(text)
+    words = text[number.length :] if number else text
+    short = len(text) <= MAX_TITLE_CHARACTERS and len(block.lines) <= MAX_TITLE_LINES
+    lead = one_line(block.text[: block.lead])
+    if block.lead_style and _is_run_in(lead, text, number, short):
+        return Candidate(at, at, block.page, lead.rstrip(" .:–—-"), block.lead_style, number, run_in=True)
+    if number and (phrase := _FIRST_PHRASE.match(words)) and words[phrase.end() + 1 :] and is_title_case(phrase[0]):
+        title = text[: number.length + phrase.end()]
+        if not (short and is_title_case(words)):
+            return Candidate(at, at, block.page, title, block.style, number, run_in=True)
+    if short:
+        return Candidate(at, at, block.page, text, block.style, number)
+    if number and (len(number.path) > 1 or number.word):
+        title = f"{text[: number.length]}{' '.join(words.split()[:CLAUSE_TITLE_WORDS])[:MAX_RUN_IN_CHARACTERS]}…"
+        return Candidate(at, at, block.page, title, block.style, number, run_in=True, untitled=True)
+    return None
+
+
+def _is_run_in(lead: str, text: str, number: Number | None, short: bool) -> bool:
+    """A change of style inside a short title, as for a name in code type, does not end the title."""
+    named = len(lead) > (number.length if number else 0)
+    closed = lead.endswith((".", ":")) or text[len(lead) :].lstrip().startswith((".", ":", "–", "—"))
+    return named and len(lead) <= MAX_RUN_IN_CHARACTERS and (closed or (number is not None and not short))
+
+
+def _continues(first: Candidate, second: Candidate, content: Content) -> bool:
+    """Whether the second is the rest of the first's title: the name after a bare number, or a wrapped line."""
+    if second.block != first.last_block + 1 or second.page != first.page or first.run_in or second.run_in:
+        return False
+    if second.number and (second.number.word or not first.number or first.words or len(second.number.path) > 1):
+        return False
+    if first.number and not first.words:
+        return second.style.size >= first.style.size - 1 and not second.title.endswith((".", ":"))
+    above, below = content.blocks[first.last_block].lines[-1], content.blocks[second.block].lines[0]
+    close = 0 < below.top - above.top < 1.35 * first.style.size
+    return close and first.style == second.style and len(first.title) + len(second.title) < MAX_TITLE_CHARACTERS
+
+
+def _join(first: Candidate, second: Candidate) -> None:
+    first.title = f"{first.title} {second.title}"
+    first.last_block = second.block
+    first.number = number_of(first.title)
+    first.style = max(second.style, first.style, key=lambda style: style.size)
+
+
+def _is_title(candidate: Candidate) -> bool:
+    title = candidate.title
+    return bool(_WORD.search(title)) and not _CAPTION.match(title) and not _CONTINUED.search(title)
+
+
+def _tell_letters_from_numerals(candidates: list[Candidate]) -> None:
+    """The "I" after an "H" is a letter."""
+    last: dict[object, int] = {}
+    for candidate in candidates:
+        if candidate.number:
+            letter = as_letter(candidate.number)
+            if last.get((letter.word, letter.bracketed, "letter")) in (letter.path[0] - 1, letter.path[0]):
+                candidate.number = letter
+            number = candidate.number
+            last[number.word, number.bracketed, number.system] = number.path[0]

@@ -1,0 +1,96 @@
+"""The printed table of contents: which blocks it fills, and which titles it lists."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from leafwise_core.content import Content
+from leafwise_tree.headings import letters, one_line
+from leafwise_tree.numbering import title_key
+
+MIN_ENTRIES = 4
+MIN_ENTRY_SHARE = 0.3
+"""Of a page's lines. Wrapped titles and group headings carry no page number."""
+MIN_RISING_SHARE = 0.8
+"""Page numbers rise down a contents page. The figures of a table or an index do not."""
+
+_PAGE_NUMBER = re.compile(r"(?<=[\s.·…_])(?:(?:[A-Z]{1,2}-)?(\d{1,4})|[ivx]{1,5})$")
+_LEADER = re.compile(r"(?:[.·…_] ?){4}\s*\S{1,6}$")
+_LEADER_CHARACTERS = " \t.·…_"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    keys: tuple[str, ...]
+    """The `title_key` of each way to read it: a title may have begun on the line above."""
+    page: int | None
+    """As printed; None for a roman number."""
+
+
+@dataclass(slots=True)
+class Contents:
+    entries: list[Entry] = field(default_factory=list)
+    blocks: set[int] = field(default_factory=set)
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    block: int
+    text: str
+    page_number: re.Match[str] | None
+
+    @property
+    def title(self) -> str:
+        end = self.page_number.start() if self.page_number else None
+        return one_line(self.text[:end].rstrip(_LEADER_CHARACTERS))
+
+    @property
+    def page(self) -> int | None:
+        return int(self.page_number[1]) if self.page_number and self.page_number[1] else None
+
+
+def printed_contents(content: Content) -> Contents:
+    contents = Contents()
+    for rows in _rows_by_page(content).values():
+        listing = [at for at, row in enumerate(rows) if row.page_number]
+        if not _is_contents(rows, listing):
+            contents.blocks.update(rows[at].block for at in listing if _LEADER.search(rows[at].text))
+            continue
+        contents.blocks.update(range(rows[listing[0]].block, rows[listing[-1]].block + 1))
+        contents.entries += [_entry(rows, at) for at in listing]
+    return contents
+
+
+def _rows_by_page(content: Content) -> dict[int, list[_Row]]:
+    pages = defaultdict(list)
+    for at, block in enumerate(content.blocks):
+        if block.kind != "running":
+            for line in block.lines:
+                text = block.text[line.start : line.end].strip()
+                pages[line.page].append(_Row(at, text, _PAGE_NUMBER.search(text, max(len(text) - 8, 0))))
+    return pages
+
+
+def _is_contents(rows: list[_Row], listing: list[int]) -> bool:
+    if len(listing) < MIN_ENTRIES:
+        return False
+    entries = [rows[at] for at in listing if _is_words(rows[at].title)]
+    if len(entries) < max(MIN_ENTRIES, MIN_ENTRY_SHARE * (listing[-1] - listing[0])):
+        return False
+    pages = [row.page or 0 for row in entries]
+    return sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1)
+
+
+def _is_words(title: str) -> bool:
+    key = title_key(title)
+    return sum(map(str.isalpha, key)) > len(key) / 2 and "$" not in title
+
+
+def _entry(rows: list[_Row], at: int) -> Entry:
+    titles = [rows[at].title]
+    for above in reversed(rows[max(at - 2, 0) : at]):
+        if above.page_number:
+            break
+        titles.append(f"{above.title} {titles[-1]}")
+    return Entry(tuple(title_key(title) for title in reversed(titles) if letters(title)), rows[at].page)

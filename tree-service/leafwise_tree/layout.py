@@ -1,0 +1,39 @@
+"""The outline that the pages themselves show."""
+
+from statistics import mean
+
+from leafwise_core.content import Content
+from leafwise_tree.candidates import Candidate, candidates_of
+from leafwise_tree.contents import printed_contents
+from leafwise_tree.evidence import HEADING_WEIGHT, weigh
+from leafwise_tree.headings import Heading, Outline, one_line
+from leafwise_tree.levels import with_levels
+
+MIN_SOURCE_SHARE = 0.25
+"""A kind of evidence is named as a source when it speaks for this share of the headings."""
+
+
+def from_markup(content: Content) -> Outline | None:
+    """The headings that the format itself declares, if it declares any."""
+    headings = [
+        Heading(at, one_line(block.text), block.level)
+        for at, block in enumerate(content.blocks)
+        if block.kind == "heading" and block.text.strip()
+    ]
+    return Outline(headings, "markup", 1.0) if headings else None
+
+
+def from_layout(content: Content) -> Outline:
+    contents = printed_contents(content)
+    chosen = weigh(candidates_of(content, contents.blocks), contents.entries, content)
+    if not chosen:
+        return Outline([], "none", 0.0)
+    confidence = mean(min(candidate.weight / (2 * HEADING_WEIGHT), 1.0) for candidate in chosen)
+    return Outline(with_levels(chosen), _source(chosen), confidence)
+
+
+def _source(chosen: list[Candidate]) -> str:
+    def share(kind: str) -> float:
+        return mean(candidate.evidence.get(kind, 0) > 0 for candidate in chosen)
+
+    return "+".join(kind for kind in ("contents", "numbering", "typography") if share(kind) >= MIN_SOURCE_SHARE)

@@ -1,0 +1,91 @@
+"""How deep each heading stands: by its number where that tells, and otherwise by how it is set."""
+
+from leafwise_tree.candidates import Candidate
+from leafwise_tree.headings import Heading
+from leafwise_tree.typography import look_of
+
+
+def with_levels(chosen: list[Candidate]) -> list[Heading]:
+    continued = _continued(chosen)
+    trail: list[Candidate] = []
+    headings = []
+    for candidate in chosen:
+        depth = _depth_by_number(candidate, trail)
+        if depth is None:
+            depth = _depth_by_look(candidate, trail, _floor(candidate, trail, continued))
+        trail[depth:] = [candidate]
+        headings.append(Heading(candidate.block, candidate.title, len(trail)))
+    return headings
+
+
+def _continued(chosen: list[Candidate]) -> set[Candidate]:
+    """The numbered headings whose sequence goes on later."""
+    last: dict[object, Candidate] = {}
+    continued = set()
+    for candidate in chosen:
+        if number := candidate.number:
+            earlier = last.get(number.series)
+            if earlier and earlier.number and _follows(earlier, candidate):
+                continued.add(earlier)
+            last[number.series] = candidate
+    return continued
+
+
+def _follows(earlier: Candidate, later: Candidate) -> bool:
+    if not (earlier.number and later.number) or earlier.number.series != later.number.series:
+        return False
+    before, after = earlier.number, later.number
+    return before.path[:-1] == after.path[:-1] and (
+        before.path < after.path or (before.path == after.path and before.label != after.label)
+    )
+
+
+def _depth_by_number(candidate: Candidate, trail: list[Candidate]) -> int | None:
+    """Beside the open heading that it follows, or under the one whose number it extends."""
+    if (number := candidate.number) is None:
+        return None
+    for depth, above in reversed(list(enumerate(trail))):
+        if _follows(above, candidate) and (number.word or len(number.path) > 1 or _same_size(above, candidate)):
+            return depth
+        if above.number and above.number.contains(number):
+            return depth + 1
+    return None
+
+
+def _floor(candidate: Candidate, trail: list[Candidate], continued: set[Candidate]) -> int:
+    """How many open headings it cannot close: Item 8 lasts until Item 9, however large the type within it."""
+    for depth, above in reversed(list(enumerate(trail))):
+        if _is_wider(above, candidate):
+            return depth + 1
+        listed_above = candidate.evidence.get("contents", 0) > 1 and candidate.style.size > above.style.size
+        named = above.number is not None and above.number.word
+        if above in continued and not _is_wider(candidate, above) and (named or not listed_above):
+            return depth + 1
+    return 0
+
+
+def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> int:
+    """Beside an open heading that is set alike, or else under the nearest that is more prominent."""
+    look = look_of(candidate)
+    for depth in range(floor, len(trail)):
+        above = trail[depth]
+        if _is_wider(candidate, above) or look_of(above).prominence < look.prominence:
+            return depth
+        if look_of(above).prominence == look.prominence and not _opens_series_under(candidate, above):
+            return depth
+    return len(trail)
+
+
+def _opens_series_under(candidate: Candidate, above: Candidate) -> bool:
+    number, other = candidate.number, above.number
+    return bool(number and other and number.series != other.series and not number.word)
+
+
+def _is_wider(one: Candidate, other: Candidate) -> bool:
+    """As a Part is than an Item."""
+    ranks = [candidate.number.rank if candidate.number else None for candidate in (one, other)]
+    return ranks[0] == 0 and ranks[1] is not None and ranks[1] > 1
+
+
+def _same_size(one: Candidate, other: Candidate) -> bool:
+    return abs(one.style.size - other.style.size) < 1

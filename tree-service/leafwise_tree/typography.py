@@ -1,0 +1,91 @@
+"""How a candidate is set, against the document's body text."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from leafwise_core.content import Block, Content, Style
+from leafwise_tree.candidates import Candidate
+
+LARGER = 1.07
+"""A size this many times the body's is seen as larger; less is rounding, or another font's measure."""
+MUCH_LARGER = 1.25
+SMALLER = 0.93
+CENTRE_SLACK = 0.03
+"""Of the page's width."""
+MIN_CENTRED_MARGIN = 0.18
+"""Of the page's width. A full line is in the middle too, but not centred."""
+
+
+class Look(NamedTuple):
+    """What headings of one level share."""
+
+    size: float
+    bold: bool
+    italic: bool
+    capitals: bool
+    color: int
+    run_in: bool
+
+    @property
+    def prominence(self) -> tuple[bool, float, bool, bool, bool]:
+        return not self.run_in, self.size, self.bold, self.capitals, not self.italic
+
+
+def look_of(candidate: Candidate) -> Look:
+    style = candidate.style
+    words = candidate.words or candidate.title
+    # A short run of capitals is more often an acronym than a way of setting headings.
+    capitals = words.isupper() and sum(map(str.isupper, words)) > 5
+    return Look(round(style.size * 2) / 2, style.bold, style.italic, capitals, style.color, candidate.run_in)
+
+
+def body_style(content: Content) -> Style:
+    """The style of most of the prose."""
+    characters: Counter[Style] = Counter()
+    for block in content.blocks:
+        prose = block.kind in ("paragraph", "list_item") and not block.style.monospace
+        characters[block.style] += len(block.text) * (10 if prose else 1)
+    return max(characters, key=characters.__getitem__, default=Style())
+
+
+def weigh_typography(candidates: list[Candidate], content: Content) -> None:
+    body = body_style(content)
+    for candidate in candidates:
+        candidate.evidence["typography"] = _type_weight(candidate, body) + _place_weight(candidate, content)
+
+
+def is_centred(block: Block, content: Content) -> bool:
+    line, width = block.lines[-1], content.pages[block.last_page - 1].width
+    return abs(line.left + line.right - width) < 2 * CENTRE_SLACK * width and line.left > MIN_CENTRED_MARGIN * width
+
+
+def _type_weight(candidate: Candidate, body: Style) -> float:
+    style = candidate.style
+    ratio = style.size / body.size if body.size else 1.0
+    size = 3.0 if ratio >= MUCH_LARGER else 2.0 if ratio >= LARGER else -1.5 if ratio < SMALLER else 0.0
+    if style.bold and not body.bold:
+        face = 2.5
+    elif style.italic and not body.italic:
+        face = 1.5
+    else:
+        face = 0.5 * (style.font != body.font and not style.monospace)
+    return size + face + 1.0 * look_of(candidate).capitals + 0.5 * (style.color != body.color)
+
+
+def _place_weight(candidate: Candidate, content: Content) -> float:
+    """A heading has its line to itself, and space above it."""
+    block = content.blocks[candidate.block]
+    before = content.blocks[candidate.block - 1] if candidate.block else None
+    after = content.blocks[candidate.last_block + 1] if candidate.last_block + 1 < len(content.blocks) else None
+    if any(other and _side_by_side(block, other) for other in (before, after)) and not candidate.run_in:
+        return -2.0
+    if before is None or before.kind == "running" or before.last_page != block.page:
+        return 0.5
+    gap = block.lines[0].top - before.lines[-1].bottom
+    return 0.5 if gap < -block.style.size or gap > 0.5 * block.style.size else -0.5
+
+
+def _side_by_side(block: Block, other: Block) -> bool:
+    line, beside = block.lines[0], other.lines[0]
+    level = line.page == beside.page and abs(line.top - beside.top) < (line.bottom - line.top) / 2
+    return level and other.kind != "running"
