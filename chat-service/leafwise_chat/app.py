@@ -1,0 +1,58 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.requests import HTTPConnection
+from starlette.routing import Route, WebSocketRoute
+from starlette.status import WS_1008_POLICY_VIOLATION
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from leafwise_chat.clients import Clients
+from leafwise_chat.conversations import Conversations
+from leafwise_chat.hub import Hub
+from leafwise_chat.progress import Progress
+from leafwise_chat.service import Chat
+from leafwise_core.config import Config
+from leafwise_core.errors import UnauthorizedError
+from leafwise_core.rpc import ServiceApp, require_secret
+from leafwise_core.services.chat import ChatService
+from leafwise_core.services.query import QueryService
+from leafwise_core.services.storage import StorageService
+from leafwise_core.web import problem_response
+
+
+def create_app(config: Config, *, storage: StorageService, query: QueryService) -> ServiceApp[ChatService]:
+    """`app.state.socket_app` is the socket without its guard, for a gateway in the same process."""
+    hub = Hub()
+    conversations = Conversations(storage, query, hub.announce)
+    progress = Progress(storage, hub.announce)
+    hub.listener = clients = Clients(hub, conversations, progress)
+
+    @asynccontextmanager
+    async def lifespan() -> AsyncIterator[None]:
+        yield
+        clients.close()
+        await conversations.aclose()
+        await hub.aclose()
+
+    app = ServiceApp("chat", ChatService, Chat(query, conversations, progress), config, lifespan)
+    guarded = _SecretGuard(hub, config.secret("service_secret"))
+    app.router.routes += [Route("/socket.io/", guarded), WebSocketRoute("/socket.io/", guarded)]
+    app.state.socket_app = hub
+    return app
+
+
+class _SecretGuard:
+    def __init__(self, app: ASGIApp, secret: str) -> None:
+        self._app = app
+        self._secret = secret
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            require_secret(HTTPConnection(scope), self._secret)
+        except UnauthorizedError as error:
+            refuse = (
+                WebSocketClose(WS_1008_POLICY_VIOLATION) if scope["type"] == "websocket" else problem_response(error)
+            )
+            return await refuse(scope, receive, send)
+        await self._app(scope, receive, send)

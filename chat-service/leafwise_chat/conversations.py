@@ -1,0 +1,139 @@
+"""Runs the questions of conversations. Each has a task of its own, so it ends as a turn whatever its asker does."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import cast
+from weakref import WeakValueDictionary
+
+from leafwise_chat.history import history_of
+from leafwise_chat.messages import ConversationState
+from leafwise_chat.question import Question
+from leafwise_chat.rooms import Announce, conversation_room
+from leafwise_core import web
+from leafwise_core.context import current_request
+from leafwise_core.errors import ConflictError, NotFoundError, UnavailableError
+from leafwise_core.schemas.answers import Exchange, QueryRequest
+from leafwise_core.schemas.base import Problem
+from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent
+from leafwise_core.services.query import QueryService
+from leafwise_core.services.storage import ConversationStore
+
+Events = AsyncGenerator[AnswerEvent, None]
+Ending = DoneEvent | ErrorEvent
+Join = Callable[[str], Awaitable[None]]
+"""Puts the caller's socket in a room."""
+
+CANCELLED = Problem.of(ConflictError("cancelled", "The question was stopped before it was answered."))
+INTERRUPTED = Problem.of(UnavailableError("interrupted", "The answer broke off before its end. Ask again."))
+# Enough to store the interrupted turns, and within the 10 s that a container is given to stop.
+SHUTDOWN_SECONDS = 3
+
+log = logging.getLogger("leafwise.chat")
+
+
+class Conversations:
+    def __init__(self, storage: ConversationStore, query: QueryService, announce: Announce) -> None:
+        self._storage = storage
+        self._query = query
+        self._announce = announce
+        self._running: dict[str, tuple[Question, asyncio.Task[None]]] = {}
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def start(self, request: QueryRequest, join: Join | None = None) -> Question:
+        """A question is accepted by its first event. One that is refused leaves nothing, not even a conversation."""
+        source = cast(Events, self._query.answer(request, await self._history(request.conversation_id)))
+        try:
+            events = await web.begun(source)
+            conversation_id = request.conversation_id
+            if conversation_id is None:
+                conversation_id = (await self._storage.create_conversation()).conversation_id
+            if join:
+                await join(conversation_room(conversation_id))
+        except BaseException:
+            await source.aclose()
+            raise
+        question = Question(request, conversation_id, self._announce)
+        self._running[question.started.question_id] = question, asyncio.create_task(self._run(question, events))
+        return question
+
+    async def cancel(self, question_id: str) -> None:
+        """Returns once the turn is stored."""
+        question, task = self._running.get(question_id, (None, None))
+        if question is None or task is None or question.caller != current_request().caller:
+            raise NotFoundError("question_not_running", "No such question is running. It may have just ended.")
+        question.stop(CANCELLED)
+        await asyncio.wait([task])
+
+    async def watch(self, conversation_id: int, join: Join) -> ConversationState:
+        async with self._lock(conversation_id):
+            transcript = await self._storage.get_conversation(conversation_id)
+            await join(conversation_room(conversation_id))
+            questions = (question for question, _ in self._running.values())
+            running = [each.so_far() for each in questions if each.started.conversation_id == conversation_id]
+            return ConversationState(conversation=transcript, running=running)
+
+    async def aclose(self) -> None:
+        for question, _ in self._running.values():
+            question.stop(INTERRUPTED)
+        if tasks := [task for _, task in self._running.values()]:
+            await asyncio.wait(tasks, timeout=SHUTDOWN_SECONDS)
+
+    async def _history(self, conversation_id: int | None) -> list[Exchange]:
+        if conversation_id is None:
+            return []
+        return history_of((await self._storage.get_conversation(conversation_id)).turns)
+
+    async def _run(self, question: Question, events: Events) -> None:
+        await question.begin()
+        ending = await _until_stopped(question, events)
+        async with self._lock(question.started.conversation_id):
+            ending, turn_id = await self._store(question, ending)
+            del self._running[question.started.question_id]
+            await question.add(ending, turn_id)
+
+    async def _store(self, question: Question, ending: Ending) -> tuple[Ending, int | None]:
+        """An answer that cannot be stored has been paid for all the same, so it goes out with a warning."""
+        asked = question.started
+        result, problem = (ending.result, None) if isinstance(ending, DoneEvent) else (None, ending.problem)
+        try:
+            turn = await self._storage.add_turn(asked.conversation_id, asked.question, asked.doc_ids, result, problem)
+        except Exception as error:
+            cause = web.explained(error)
+            log.warning("a turn of conversation %d was not saved: %s", asked.conversation_id, cause.code)
+            if result is None:
+                return ending, None
+            warnings = [*result.warnings, f"This answer was not saved to its conversation. {cause.detail}"]
+            return DoneEvent(result=result.model_copy(update={"warnings": warnings})), None
+        return ending, turn.turn_id
+
+    def _lock(self, conversation_id: int) -> asyncio.Lock:
+        """Held while a question becomes a turn, so that a watcher sees it as exactly one of the two."""
+        return self._locks.setdefault(conversation_id, asyncio.Lock())
+
+
+async def _until_stopped(question: Question, events: Events) -> Ending:
+    """Stopping cancels only the relay, never the storing that follows it."""
+    relay = asyncio.create_task(_relay(question, events))
+    await asyncio.wait([relay, question.stopped], return_when=asyncio.FIRST_COMPLETED)
+    relay.cancel()
+    await asyncio.wait([relay])
+    if relay.cancelled():
+        return ErrorEvent(problem=question.stopped.result() if question.stopped.done() else INTERRUPTED)
+    return relay.result()
+
+
+async def _relay(question: Question, events: Events) -> Ending:
+    """The stream is read past `done`, so that the query service can finish what it does after it."""
+    ending: Ending = ErrorEvent(problem=INTERRUPTED)
+    try:
+        async with aclosing(events):
+            async for event in events:
+                if isinstance(event, Ending):
+                    ending = event
+                else:
+                    await question.add(event)
+    except Exception as error:
+        return ErrorEvent(problem=Problem.of(web.explained(error)))
+    return ending

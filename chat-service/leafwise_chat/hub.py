@@ -1,0 +1,68 @@
+"""The Socket.IO server. No other module knows the library."""
+
+import asyncio
+import importlib
+from contextlib import suppress
+from typing import Any, Protocol
+
+from pydantic import JsonValue
+from starlette.types import Receive, Scope, Send
+
+from leafwise_chat.messages import Acknowledgement, Notice
+
+
+class Listener(Protocol):
+    async def connected(self, sid: str) -> None: ...
+
+    async def disconnected(self, sid: str) -> None: ...
+
+    async def received(self, sid: str, name: str, payload: JsonValue) -> Acknowledgement: ...
+
+
+class Hub:
+    """An ASGI app. The library takes as long to import as FastAPI does, so it waits for the first client."""
+
+    listener: Listener
+
+    def __init__(self) -> None:
+        self._server: Any = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._server is None:
+            socketio = await asyncio.to_thread(importlib.import_module, "socketio")
+            self._server = self._server or self._new_server(socketio)
+        await self._server.handle_request(scope, receive, send)
+
+    async def announce(self, notice: Notice, room: str) -> None:
+        if self._server is not None:
+            await self._server.emit(notice.event_name, notice.model_dump(mode="json"), to=room)
+
+    async def join(self, sid: str, room: str) -> None:
+        """The socket may have dropped while its request was under way, which must not fail the request."""
+        with suppress(KeyError, ValueError):
+            await self._server.enter_room(sid, room)
+
+    async def leave(self, sid: str, room: str) -> None:
+        await self._server.leave_room(sid, room)
+
+    async def aclose(self) -> None:
+        if self._server is not None:
+            await self._server.shutdown()
+
+    def _new_server(self, socketio: Any) -> Any:
+        # The gateway checks origins. The empty list turns off the library's check, which would refuse those it allows.
+        server = socketio.AsyncServer(async_mode="asgi", cors_allowed_origins=[])
+        server.on("connect", self._connect)
+        server.on("disconnect", self._disconnect)
+        server.on("*", self._receive)
+        return server
+
+    async def _connect(self, sid: str, _environ: object, _auth: object) -> None:
+        await self.listener.connected(sid)
+
+    async def _disconnect(self, sid: str, _reason: str) -> None:
+        await self.listener.disconnected(sid)
+
+    async def _receive(self, name: object, sid: str, *arguments: JsonValue) -> JsonValue:
+        payload = arguments[0] if len(arguments) == 1 else list(arguments)
+        return (await self.listener.received(sid, str(name), payload)).model_dump(mode="json")
