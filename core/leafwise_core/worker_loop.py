@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 
 from leafwise_core.errors import LeafwiseError
 
@@ -24,13 +25,13 @@ def main(preload: list[str]) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not pass for an outcome.
     for module in preload:
         importlib.import_module(module)
-    while sys.stdin.buffer.peek(1):
-        outcomes.write(_next_outcome())
+    calls = os.fdopen(sys.stdin.fileno(), "rb")
+    while calls.peek(1):
+        outcomes.write(_outcome(*pickle.load(calls)))
         outcomes.flush()
 
 
-def _next_outcome() -> bytes:
-    function, args = pickle.load(sys.stdin.buffer)
+def _outcome(function: Callable[..., object], args: tuple[object, ...]) -> bytes:
     try:
         return pickle.dumps((True, function(*args)))
     except LeafwiseError as error:

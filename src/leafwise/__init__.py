@@ -1,0 +1,1 @@
+"""Ask long documents questions, and get answers whose citations code has checked."""

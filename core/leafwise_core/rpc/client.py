@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from leafwise_core.config import Config, ServiceName
 from leafwise_core.context import current_request
 from leafwise_core.errors import LeafwiseError, UnavailableError
+from leafwise_core.lines import byte_lines
 from leafwise_core.rpc.calls import CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of
 from leafwise_core.schemas.base import Problem
 from leafwise_core.web import REQUEST_ID_HEADER
@@ -90,11 +91,7 @@ def _content(line: bytes, body: bytes | AsyncIterator[bytes] | None) -> bytes | 
 
 
 async def _lines(reply: httpx.Response) -> AsyncIterator[bytes]:
-    """Not `aiter_lines`, which also splits at the Unicode line separators that JSON leaves as they are."""
-    rest = b""
-    async for chunk in reply.aiter_bytes():
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(ERROR_LINE):
-                raise Problem.model_validate_json(line.removeprefix(ERROR_LINE)).as_error()
-            yield line
+    async for line in byte_lines(reply.aiter_bytes()):
+        if line.startswith(ERROR_LINE):
+            raise Problem.model_validate_json(line.removeprefix(ERROR_LINE)).as_error()
+        yield line

@@ -1,0 +1,108 @@
+"""`leafwise add`."""
+
+import asyncio
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+import httpx
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
+
+from leafwise.cli.gateway import gateway
+from leafwise.cli.terminal import complain, harmless, show, show_json
+from leafwise_core.errors import InvalidError, LeafwiseError, NotFoundError
+from leafwise_core.schemas.base import Problem
+from leafwise_core.schemas.documents import Document
+
+SUFFIXES = {".pdf"}
+"""What is taken from a folder. A file that is named outright is judged by its content."""
+FILES_AT_ONCE = 4
+POLL_SECONDS = 0.2
+
+Outcome = Document | Problem
+
+
+def add(args: Namespace) -> int:
+    files = [file for path in args.paths for file in _files_at(path)]
+    outcomes = dict(zip(files, asyncio.run(_add_all(files, args)), strict=True))
+    for file, outcome in outcomes.items():
+        _tell(file, outcome, quietly=args.json)
+    if args.json:
+        show_json(json.dumps([_as_json(file, outcome) for file, outcome in outcomes.items()], indent=2))
+    return int(any(isinstance(outcome, Problem) or outcome.status == "failed" for outcome in outcomes.values()))
+
+
+def _files_at(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif not path.is_dir():
+        raise NotFoundError("file_not_found", f"There is no file or folder at {path}.")
+    elif found := sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file()):
+        yield from found
+    else:
+        raise InvalidError("empty_folder", f"{path} holds no file that Leafwise reads ({', '.join(sorted(SUFFIXES))}).")
+
+
+async def _add_all(files: list[Path], args: Namespace) -> list[Outcome]:
+    fields = {name: value for name in ("collection", "password") if (value := getattr(args, name))}
+    slots = asyncio.Semaphore(FILES_AT_ONCE)
+
+    async def add_one(file: Path) -> Outcome:
+        async with slots:
+            bar = bars.add_task(harmless(file.name), stage="uploading")
+            try:
+                return await _follow(client, await _upload(client, file, fields), bars, bar)
+            except LeafwiseError as error:
+                return Problem.of(error)
+            finally:
+                bars.remove_task(bar)
+                bars.advance(overall)
+
+    async with gateway(args.url) as client:
+        with _bars() as bars:
+            overall = bars.add_task("All files", total=len(files), stage="", visible=len(files) > 1)
+            return await asyncio.gather(*map(add_one, files))
+
+
+def _bars() -> Progress:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    stage = TextColumn("{task.fields[stage]}")
+    return Progress(*columns, stage, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+async def _upload(client: httpx.AsyncClient, file: Path, fields: dict[str, str]) -> Document:
+    name = file.name.encode(errors="replace").decode()
+    try:
+        with file.open("rb") as body:
+            reply = await client.post("/api/documents", data=fields, files={"file": (name, body)})
+    except OSError as error:
+        raise InvalidError("unreadable_file", f"{error.strerror}.") from error
+    return Document.model_validate_json(reply.content)
+
+
+async def _follow(client: httpx.AsyncClient, document: Document, bars: Progress, bar: TaskID) -> Document:
+    while document.status not in ("indexed", "failed"):
+        bars.update(bar, completed=document.progress, stage=document.status)
+        await asyncio.sleep(POLL_SECONDS)
+        document = Document.model_validate_json((await client.get(f"/api/documents/{document.doc_id}")).content)
+    return document
+
+
+def _tell(file: Path, outcome: Outcome, quietly: bool) -> None:
+    if isinstance(outcome, Problem):
+        return complain(f"{file}: {outcome.detail}")
+    if outcome.error:
+        return complain(f"{file}: {outcome.error.detail}")
+    for warning in outcome.warnings:
+        complain(f"{file}: {warning}")
+    if not quietly:
+        show(f"{file}: document {outcome.doc_id}, {outcome.num_pages} page{'' if outcome.num_pages == 1 else 's'}")
+
+
+def _as_json(file: Path, outcome: Outcome) -> dict[str, object]:
+    """A document, or for a file that was refused, the same `status` and `error` that a failed one has."""
+    dumped = outcome.model_dump(mode="json")
+    return {"path": str(file)} | (dumped if isinstance(outcome, Document) else {"status": "failed", "error": dumped})

@@ -1,0 +1,78 @@
+"""The commands and their flags."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+SERVICES = ("gateway", "document", "tree", "query", "chat", "storage", "cache", "settings")
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+def parser() -> ArgumentParser:
+    root = ArgumentParser(prog="leafwise", description="Ask long documents questions, and get cited answers.")
+    commands = root.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, summary: str) -> ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        added.set_defaults(run=run)
+        return added
+
+    _serve(command("serve", "server:serve", "Run every service in this process, or just one."))
+    _tree(command("tree", "trees:tree", "Print a file's section tree. Needs no server."))
+    _add(command("add", "adding:add", "Add files or folders to the library, and wait until they are indexed."))
+    _question(command("search", "questions:search", "Find the evidence for a question."))
+    _question(command("ask", "questions:ask", "Answer a question, with citations."))
+    command("make-secrets", "server:make_secrets", "Write the secrets that separate services share.")
+    return root
+
+
+def _serve(command: ArgumentParser) -> None:
+    command.add_argument("service", nargs="?", choices=SERVICES, metavar="SERVICE", help=", ".join(SERVICES))
+    command.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    command.add_argument("--port", type=_port, help="default: 8000, or the service's own")
+
+
+def _tree(command: ArgumentParser) -> None:
+    command.add_argument("file", type=Path, metavar="FILE")
+    command.add_argument("--text", action="store_true", help="include each section's text")
+    _password(command)
+    _json(command)
+
+
+def _add(command: ArgumentParser) -> None:
+    command.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    command.add_argument("--collection", help="made if it does not exist")
+    _password(command)
+    _server(command)
+    _json(command)
+
+
+def _question(command: ArgumentParser) -> None:
+    command.add_argument("question", metavar="QUESTION")
+    where = command.add_mutually_exclusive_group()
+    where.add_argument("--file", type=Path, action="append", help="read this file, with no server; may be repeated")
+    where.add_argument("--doc", type=int, action="append", metavar="ID", help="only this document; may be repeated")
+    command.add_argument("--max-pages", type=int, metavar="N", help="the most pages of evidence")
+    command.add_argument("--max-tokens", type=int, metavar="N", help="the most tokens of evidence")
+    _password(command)
+    _server(command)
+    _json(command)
+
+
+def _password(command: ArgumentParser) -> None:
+    command.add_argument("--password", help="opens a locked PDF")
+
+
+def _server(command: ArgumentParser) -> None:
+    default = os.environ.get("LEAFWISE_URL") or DEFAULT_URL
+    command.add_argument("--url", default=default, help=f"the server; default: LEAFWISE_URL, or {DEFAULT_URL}")
+
+
+def _json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print JSON, for scripts")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)

@@ -1,0 +1,21 @@
+"""Reads a file in this process, for the commands that need no server."""
+
+from pathlib import Path
+
+from leafwise_document.reading import read
+
+from leafwise.cli.terminal import complain
+from leafwise_core.content import Content
+from leafwise_core.errors import NotFoundError
+from leafwise_core.tree import Tree
+from leafwise_tree.building import build_tree
+
+
+def index_file(path: Path, password: str | None) -> tuple[Content, Tree]:
+    if not path.is_file():
+        raise NotFoundError("file_not_found", f"There is no file at {path}.")
+    content = read(path, password)
+    tree = build_tree(content)
+    for warning in content.warnings + tree.warnings:
+        complain(f"{path.name}: {warning}")
+    return content, tree

@@ -1,0 +1,119 @@
+"""`leafwise search` and `leafwise ask`, of a server's library or of files read on the spot."""
+
+import asyncio
+import re
+import textwrap
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from typing import Protocol, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from leafwise.cli.gateway import gateway
+from leafwise.cli.terminal import complain, show, show_json
+from leafwise_core.errors import UnavailableError
+from leafwise_core.lines import byte_lines
+from leafwise_core.schemas.answers import Answer, Citation, Evidence, QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent, ResetEvent, TokenEvent
+from leafwise_core.web import invalid
+
+R = TypeVar("R", bound=SearchRequest)
+
+_MARKDOWN_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+
+
+class Source(Protocol):
+    async def search(self, request: SearchRequest) -> SearchResult: ...
+
+    def answer(self, request: QueryRequest) -> AsyncIterator[AnswerEvent]: ...
+
+
+class Server:
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    async def search(self, request: SearchRequest) -> SearchResult:
+        async with gateway(self._url) as client:
+            reply = await client.post("/api/search", json=request.model_dump())
+        return SearchResult.model_validate_json(reply.content)
+
+    async def answer(self, request: QueryRequest) -> AsyncIterator[AnswerEvent]:
+        events: TypeAdapter[AnswerEvent] = TypeAdapter(AnswerEvent)
+        body = request.model_dump() | {"stream": True}
+        async with gateway(self._url) as client, client.stream("POST", "/api/query", json=body) as reply:
+            async for line in byte_lines(reply.aiter_bytes()):
+                if line.startswith(b"data:"):
+                    yield events.validate_json(line.removeprefix(b"data:"))
+
+
+def search(args: Namespace) -> None:
+    request = _request(SearchRequest, args)
+    result = asyncio.run(_source(args).search(request))
+    if args.json:
+        return show_json(result.model_dump_json(indent=2))
+    for item in result.evidence:
+        show(f"Document {item.doc_id}, {_place(item)}: {item.reason}\n{textwrap.indent(item.text, '    ')}\n")
+    if not result.evidence:
+        show("Nothing matches the question.")
+    for warning in result.warnings:
+        complain(warning)
+
+
+def ask(args: Namespace) -> None:
+    request = _request(QueryRequest, args)
+    answer = asyncio.run(_follow(_source(args).answer(request), quietly=args.json))
+    if args.json:
+        return show_json(answer.model_dump_json(indent=2))
+    show("\n")
+    for number, citation in enumerate(answer.citations, 1):
+        doubt = "" if citation.verified else " (not verified)"
+        show(f"[{number}] {citation.doc_name}, {_place(citation)}{doubt}")
+    show(f"\n{_receipt(answer)}")
+    for warning in answer.warnings:
+        complain(warning)
+
+
+def _request(kind: type[R], args: Namespace) -> R:
+    try:
+        return kind(question=args.question, doc_ids=args.doc, max_pages=args.max_pages, max_tokens=args.max_tokens)
+    except ValidationError as error:
+        raise invalid(error) from None
+
+
+def _source(args: Namespace) -> Source:
+    if not args.file:
+        return Server(args.url)
+    from leafwise.cli.serverless import Files  # Slow to import, and not needed to ask a server.
+
+    return Files(args.file, args.password)
+
+
+async def _follow(events: AsyncIterator[AnswerEvent], quietly: bool) -> Answer:
+    answer = None
+    async for event in events:
+        match event:
+            case TokenEvent() if not quietly:
+                show(_MARKDOWN_ESCAPE.sub(r"\1", event.text), end="")
+            case ResetEvent() if not quietly:
+                show(f"\n\n(Disregard the above. {event.reason})\n")
+            case ErrorEvent():
+                raise event.problem.as_error()
+            case DoneEvent():
+                answer = event.result
+    if answer is None:
+        raise UnavailableError("answer_broke_off", "The server stopped before the answer was whole. Ask again.")
+    return answer
+
+
+def _place(passage: Citation | Evidence) -> str:
+    printed = f" (printed {passage.page_label})" if passage.page_label not in (None, str(passage.page)) else ""
+    return passage.title if passage.page is None else f"{passage.title}, p. {passage.page}{printed}"
+
+
+def _receipt(answer: Answer) -> str:
+    usage = answer.usage
+    parts = [answer.mode, *(["cached"] if answer.cached else []), f"{answer.seconds:.1f} s"]
+    if usage.calls:
+        parts.append(f"{usage.input_tokens + usage.output_tokens:,} tokens")
+        parts.append("cost unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}")
+    return ", ".join(parts)

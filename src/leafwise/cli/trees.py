@@ -1,0 +1,23 @@
+"""`leafwise tree`."""
+
+import textwrap
+from argparse import Namespace
+
+from leafwise.cli.files import index_file
+from leafwise.cli.terminal import show, show_json
+from leafwise_core.export import tree_view
+from leafwise_core.schemas.settings import TreeSettings
+
+
+def tree(args: Namespace) -> None:
+    content, built = index_file(args.file, args.password)
+    if args.json:
+        return show_json(tree_view(content, built, config=TreeSettings(), text=args.text).model_dump_json(indent=2))
+    for node in built.nodes:
+        indent = "  " * (node.depth - 1)
+        pages = (
+            f"p. {node.first_page}" if node.first_page == node.last_page else f"pp. {node.first_page}-{node.last_page}"
+        )
+        show(f"{indent}[{node.id}] {node.title}  ({pages})")
+        if args.text:
+            show(textwrap.indent(node.own_text(content), f"{indent}    "), end="\n\n")

@@ -1,0 +1,75 @@
+"""Listens on a port until it is told to stop."""
+
+import asyncio
+import gc
+import ipaddress
+import logging
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from leafwise.logs import start_logging
+from leafwise.wiring import all_services, one_service
+from leafwise_core.config import PORTS, Config, ServiceName
+from leafwise_core.errors import ForbiddenError, UnavailableError
+
+# Under the ten seconds that Docker allows before it kills.
+SHUTDOWN_SECONDS = 5
+
+log = logging.getLogger("leafwise")
+
+
+def serve(config: Config, service: ServiceName | None, host: str, port: int | None) -> None:
+    start_logging(config.log_level)
+    with _bound(config, host, PORTS[service or "gateway"] if port is None else port) as listener:
+        asyncio.run(_run(config, service, listener))
+
+
+async def _run(config: Config, service: ServiceName | None, listener: socket.socket) -> None:
+    async with one_service(service, config) if service else all_services(config) as app:
+        gc.freeze()  # All that start-up made is kept for good, and scanning it would stall requests.
+        host, port = listener.getsockname()[:2]
+        name = f"The {service} service" if service else "Leafwise"
+        log.info("%s is ready at http://%s:%d", name, f"[{host}]" if ":" in host else host, port)
+        options = uvicorn.Config(
+            app, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=SHUTDOWN_SECONDS
+        )
+        await _Server(options).serve([listener])
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Uvicorn would raise the signal again on its way out, before the services had closed."""
+        before = {kind: signal.signal(kind, self.handle_exit) for kind in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for kind, handler in before.items():
+                signal.signal(kind, handler)
+
+
+def _bound(config: Config, host: str, port: int) -> socket.socket:
+    """Bound before any service starts, so that a second server never touches the first one's jobs."""
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        if not config.in_container and not ipaddress.ip_address(address[0]).is_loopback:
+            raise ForbiddenError(
+                "loopback_only",
+                f"Leafwise has no login, so it will not listen on {host}. Use 127.0.0.1, or, in a container "
+                "whose ports are published on loopback only, set LEAFWISE_IN_CONTAINER=true.",
+            )
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind(address)
+        except OSError:
+            listener.close()
+            raise
+    except OSError as error:
+        detail = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+        raise UnavailableError("cannot_listen", detail) from error
+    return listener

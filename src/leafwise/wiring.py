@@ -1,0 +1,70 @@
+"""Puts the services together: all of them in this process, or one whose peers are reached over HTTP."""
+
+import importlib
+import inspect
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+
+from leafwise_core.config import Config, ServiceName
+from leafwise_core.rpc import Remote
+from leafwise_core.services.cache import CacheService
+from leafwise_core.services.chat import ChatService
+from leafwise_core.services.document import DocumentService
+from leafwise_core.services.query import QueryService
+from leafwise_core.services.settings import SettingsService
+from leafwise_core.services.storage import StorageService
+from leafwise_core.services.tree import TreeService
+
+# Each calls only those before it, and the gateway calls them all.
+PROTOCOLS: dict[ServiceName, object] = {
+    "storage": StorageService,
+    "cache": CacheService,
+    "settings": SettingsService,
+    "document": DocumentService,
+    "tree": TreeService,
+    "query": QueryService,
+    "chat": ChatService,
+}
+
+
+@asynccontextmanager
+async def all_services(config: Config) -> AsyncIterator[FastAPI]:
+    """The running gateway, with every other service behind it."""
+    async with AsyncExitStack() as stack:
+        peers: dict[str, object] = {}
+        for name in PROTOCOLS:
+            app = await _start(name, config, peers, stack)
+            peers[name] = app.client
+        yield await _start("gateway", config, peers | {"socket_app": app.state.socket_app}, stack)
+
+
+@asynccontextmanager
+async def one_service(name: ServiceName, config: Config) -> AsyncIterator[FastAPI]:
+    async with AsyncExitStack() as stack:
+        peers: dict[str, object] = {"socket_app": None}
+        for peer, protocol in PROTOCOLS.items():
+            if peer in _needs(name):
+                peers[peer] = client = Remote(peer, protocol, config)
+                stack.push_async_callback(client.aclose)
+        yield await _start(name, config, peers, stack)
+
+
+async def _start(name: ServiceName, config: Config, peers: dict[str, object], stack: AsyncExitStack) -> Any:
+    app = _factory(name)(config, **{need: peers[need] for need in _needs(name)})
+    await stack.enter_async_context(app.router.lifespan_context(app))
+    return app
+
+
+def _factory(name: ServiceName) -> Callable[..., FastAPI]:
+    """Imported by name, so that a container loads its own service and no other."""
+    factory: Callable[..., FastAPI] = importlib.import_module(f"leafwise_{name}.app").create_app
+    return factory
+
+
+def _needs(name: ServiceName) -> list[str]:
+    """A service names its peers as the keyword arguments of its `create_app`."""
+    parameters = inspect.signature(_factory(name)).parameters.values()
+    return [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
