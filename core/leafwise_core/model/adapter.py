@@ -1,0 +1,114 @@
+"""What the services call."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import replace
+
+from leafwise_core.errors import ModelError
+from leafwise_core.model import shapes
+from leafwise_core.model.call import Attempt, Call
+from leafwise_core.model.limits import Limits
+from leafwise_core.model.metering import dropped_prompt_warning, usage_of
+from leafwise_core.model.prompt import Message, Prompt
+from leafwise_core.model.shapes import Shape, ShapeError
+from leafwise_core.schemas.settings import Settings
+from leafwise_core.schemas.usage import ModelCall, Purpose, Usage
+
+log = logging.getLogger(__name__)
+
+# The event loop holds its tasks only weakly, and these outlive a cancelled caller.
+_bookkeeping: set[asyncio.Task[None]] = set()
+
+
+class Model:
+    """Made for one request or job, whose usage and warnings it gathers. Every failure is a `ModelError`."""
+
+    def __init__(
+        self, settings: Settings, record: Callable[[ModelCall], Awaitable[None]], limits: Limits | None = None
+    ) -> None:
+        self._settings = settings
+        self._record = record
+        self._limits = limits or Limits()
+        self.usage = Usage()
+        self.warnings: list[str] = []
+        """A reply that came with a warning may be incomplete, and should not be cached."""
+
+    async def json(
+        self,
+        messages: Sequence[Message],
+        shape: type[Shape],
+        *,
+        purpose: Purpose,
+        max_tokens: int,
+        doc_id: int | None = None,
+    ) -> Shape:
+        """A reply that does not fit the shape is asked for once more, with what was wrong."""
+        described = shapes.describing(shape, messages)
+        prompt = Prompt(described, purpose, self._name(purpose), max_tokens, shapes.response_format(shape), doc_id)
+        text = await self._whole(prompt)
+        try:
+            return shapes.parse(text, shape)
+        except ShapeError as error:
+            text = await self._whole(replace(prompt, messages=described + shapes.repairing(text, error)))
+        try:
+            return shapes.parse(text, shape)
+        except ShapeError:
+            detail = f"{prompt.model} twice failed to reply in the form asked for. A larger model may do better."
+            raise ModelError("bad_reply", detail) from None
+
+    async def stream(
+        self, messages: Sequence[Message], *, purpose: Purpose, max_tokens: int, doc_id: int | None = None
+    ) -> AsyncGenerator[str]:
+        """If this raises part of the way through, what it has yielded is not an answer."""
+        call = self._call(Prompt(tuple(messages), purpose, self._name(purpose), max_tokens, doc_id=doc_id))
+        async with aclosing(call.text()) as pieces:
+            async for piece in pieces:
+                yield piece
+        if call.reply.finish_reason == "length":
+            self._warn("The model reached its output limit, so its reply is cut short.")
+
+    def _name(self, purpose: Purpose) -> str:
+        if not self._settings.has_model:
+            raise ModelError("no_model", "No model is set up. Give a base URL and a model in the settings.")
+        return self._settings.answer_model if purpose == "answer" else self._settings.navigation_model
+
+    def _call(self, prompt: Prompt) -> Call:
+        return Call(prompt, self._settings, self._limits, self._report)
+
+    async def _whole(self, prompt: Prompt) -> str:
+        return "".join([piece async for piece in self._call(prompt).text()])
+
+    async def _report(self, attempt: Attempt) -> None:
+        task = asyncio.create_task(self._account_for(attempt))
+        _bookkeeping.add(task)
+        task.add_done_callback(_bookkeeping.discard)
+        await asyncio.shield(task)
+
+    async def _account_for(self, attempt: Attempt) -> None:
+        prompt, reply = attempt.prompt, attempt.reply
+        usage = Usage(calls=1)
+        # A request that was turned away is free. One that was abandoned has been read, and is billed.
+        if reply.size or reply.usage or attempt.error_code in ("cancelled", "model_timeout"):
+            usage = await asyncio.to_thread(usage_of, reply, attempt.sent_tokens, self._settings.base_url, prompt.model)
+        self.usage += usage
+        if warning := dropped_prompt_warning(reply, attempt.sent_tokens):
+            self._warn(warning)
+        row = ModelCall(
+            purpose=prompt.purpose,
+            model=prompt.model,
+            usage=usage,
+            seconds=attempt.seconds,
+            doc_id=prompt.doc_id,
+            error_code=attempt.error_code,
+        )
+        try:
+            await self._record(row)
+        except Exception as error:
+            # The reply is paid for, so it is not thrown away for want of a row.
+            log.warning("A model call was not recorded (%s): %s", error, row.model_dump_json())
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)

@@ -1,0 +1,173 @@
+"""One prompt's way to a reply: the only layer that retries."""
+
+import asyncio
+import importlib
+import random
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Any
+
+from leafwise_core.model.dialect import dialect_of, refused_parameter, request_body
+from leafwise_core.model.faults import Fault
+from leafwise_core.model.gate import process_gate
+from leafwise_core.model.limits import Limits
+from leafwise_core.model.metering import prompt_tokens
+from leafwise_core.model.prompt import Prompt
+from leafwise_core.model.reply import Reply
+from leafwise_core.model.shapes import is_json
+from leafwise_core.model.thinking import ThinkingFilter
+from leafwise_core.schemas.settings import Settings
+
+_FIRST_PAUSE_SECONDS = 0.25
+# Told to wait longer than this, a call fails at once: a person is better served by the fallback.
+_LONGEST_PAUSE_SECONDS = 20
+_LONGEST_BACKGROUND_PAUSE_SECONDS = 90
+# Enough for low or medium effort. It is a ceiling: only what the model uses is paid for.
+_REASONING_TOKENS = 8192
+# The server's own count of the prompt may be this much over ours.
+_PROMPT_MARGIN = 1.15
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One request, however it ended."""
+
+    prompt: Prompt
+    sent_tokens: int
+    reply: Reply
+    seconds: float
+    error_code: str | None
+
+
+class Call:
+    def __init__(
+        self, prompt: Prompt, settings: Settings, limits: Limits, report: Callable[[Attempt], Awaitable[None]]
+    ) -> None:
+        self._prompt = prompt
+        self._settings = settings
+        self._limits = limits
+        self._report = report
+        self._dialect = dialect_of(settings.base_url, prompt.model)
+        self._refused = set(self._dialect.refused)
+        self._sent_tokens = 0
+        self._retries = 0
+        self.reply = Reply()
+
+    async def text(self) -> AsyncGenerator[str]:
+        """The visible reply. Once a piece of it has gone out, a failure is final."""
+        self._sent_tokens = await asyncio.to_thread(_prepare, self._prompt)
+        while True:
+            budget = self._output_budget()
+            body = request_body(self._prompt, budget, self._refused)
+            started = False
+            try:
+                async with aclosing(self._attempt(body)) as pieces:
+                    async for piece in pieces:
+                        started = True
+                        yield piece
+            except Fault as fault:
+                if started or not await self._recover(fault, body, budget):
+                    raise
+            else:
+                # Kept only now, since a complaint may name a parameter that was not the cause.
+                self._dialect.refused |= self._refused
+                return
+
+    async def _attempt(self, body: dict[str, Any]) -> AsyncGenerator[str]:
+        self.reply = Reply()
+        began = None
+        error_code: str | None = "cancelled"
+        try:
+            async with process_gate(self._limits.max_calls).place(background=self._prompt.in_background):
+                began = time.monotonic()
+                async with aclosing(self._visible(body)) as pieces:
+                    async for piece in pieces:
+                        yield piece
+            error_code = None
+        except Exception as error:
+            error_code = error.code if isinstance(error, Fault) else "model_failed"
+            raise
+        finally:
+            if began is not None:
+                seconds = time.monotonic() - began
+                await self._report(Attempt(self._prompt, self._sent_tokens, self.reply, seconds, error_code))
+
+    async def _visible(self, body: dict[str, Any]) -> AsyncGenerator[str]:
+        from leafwise_core.model.wire import exchange
+
+        reply, dialect = self.reply, self._dialect
+        wants_json = self._prompt.response_format is not None
+        thinking = ThinkingFilter(hold=wants_json or dialect.thinks_untagged)
+        started = False
+        try:
+            async with aclosing(exchange(self._settings, self._limits, body, reply)) as pieces:
+                async for piece in pieces:
+                    if not wants_json and (text := thinking.feed(piece)):
+                        started = True
+                        yield text
+            rest = _json_text(reply.content, thinking) if wants_json else thinking.finish()
+        finally:
+            dialect.reasons |= reply.has_reasoned or thinking.found is not None
+            if thinking.found or reply.reasoning:
+                dialect.thinks_untagged = thinking.found == "untagged"
+        _check(reply, has_text=started or bool(rest))
+        if rest:
+            yield rest
+
+    def _output_budget(self) -> int:
+        wanted = self._prompt.max_tokens
+        if not self._dialect.reasons:
+            return wanted
+        room = self._settings.context_tokens - int(self._sent_tokens * _PROMPT_MARGIN)
+        return max(wanted, min(wanted + _REASONING_TOKENS, room))
+
+    async def _recover(self, fault: Fault, body: dict[str, Any], budget: int) -> bool:
+        """Get ready for another attempt, if one is worth making."""
+        if parameter := refused_parameter(fault, body):
+            self._refused.add(parameter)
+            # Models that allow no temperature are those that reason, and they do not show it until the end.
+            self._dialect.reasons |= parameter == "temperature"
+            return True
+        if fault.code == "output_exhausted":
+            self._dialect.reasons = True
+            return self._output_budget() > budget
+        if (pause := self._pause(fault)) is None:
+            return False
+        self._retries += 1
+        await asyncio.sleep(pause)
+        return True
+
+    def _pause(self, fault: Fault) -> float | None:
+        # A second try covers a dropped connection. A server that is down should be reported at once.
+        allowed = min(1, self._limits.retries) if fault.code == "model_unreachable" else self._limits.retries
+        if not fault.transient or self._retries >= allowed:
+            return None
+        longest = _LONGEST_BACKGROUND_PAUSE_SECONDS if self._prompt.in_background else _LONGEST_PAUSE_SECONDS
+        if fault.retry_after is None:
+            return min(longest, _FIRST_PAUSE_SECONDS * 2.0**self._retries * random.uniform(0.75, 1.25))
+        return max(0, fault.retry_after) if fault.retry_after <= longest else None
+
+
+def _prepare(prompt: Prompt) -> int:
+    """The slow imports and the counting, which must not hold up the event loop."""
+    importlib.import_module("leafwise_core.model.wire")
+    return prompt_tokens(prompt)
+
+
+def _json_text(content: str, thinking: ThinkingFilter) -> str:
+    """In a reply that is JSON from end to end, a think tag is part of a string."""
+    return content if is_json(content) else thinking.feed(content) + thinking.finish()
+
+
+def _check(reply: Reply, *, has_text: bool) -> None:
+    if reply.refusal or reply.finish_reason == "content_filter":
+        reason = reply.refusal or "the provider's content filter stopped it."
+        raise Fault("model_refused", f"The model declined to reply: {reason}")
+    if has_text:
+        return
+    if reply.finish_reason == "length":
+        detail = "The model spent its whole output on reasoning. Raise the context size, or choose another model."
+        raise Fault("output_exhausted", detail)
+    raise Fault("empty_reply", "The model's reply was empty. Try again, or choose another model.")

@@ -1,0 +1,13 @@
+"""How long and how often to try, from `LEAFWISE_MODEL_*` variables."""
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Limits(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="LEAFWISE_MODEL_", env_ignore_empty=True, frozen=True)
+
+    first_token_seconds: float = Field(120, gt=0)
+    silence_seconds: float = Field(60, gt=0)
+    retries: int = Field(3, ge=0)
+    max_calls: int = Field(8, ge=1)
