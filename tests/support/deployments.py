@@ -1,0 +1,148 @@
+"""Leafwise as it is really run: in one process, or as the processes that docker-compose.yml describes."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import yaml
+
+from leafwise_core.config import PORTS
+from support.processes import LOOPBACK, Process, free_port
+from support.servers import create_database, running_postgres, running_redis
+
+ROOT = Path(__file__).parents[2]
+PROGRAMS = Path(sys.executable).parent
+COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+
+
+@dataclass
+class Deployment:
+    processes: dict[str, Process]
+    """By service. In one process they are all the same one."""
+    ports: dict[str, int]
+
+    @property
+    def url(self):
+        return f"http://{LOOPBACK}:{self.ports['gateway']}"
+
+    def wait_until_healthy(self):
+        for name in reversed(self.ports):
+            self.processes[name].wait_until(lambda name=name: _is_healthy(self.ports[name]))
+
+    @contextmanager
+    def without(self, service):
+        """Kills the service's process with no warning, and starts it again afterwards."""
+        self.processes[service].stop(signal.SIGKILL)
+        try:
+            yield
+        finally:
+            self.processes[service].start()
+            self.wait_until_healthy()
+
+
+def _is_healthy(port):
+    try:
+        return httpx.get(f"http://{LOOPBACK}:{port}/health", trust_env=False, verify=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+@contextmanager
+def one_process(folder, variables):
+    port = free_port()
+    environment = _bare_environment(folder) | {"LEAFWISE_DATA_DIR": str(folder / "data")} | variables
+    with Process(["leafwise", "serve", "--port", port], folder / "serve.log", env=environment, cwd=folder) as process:
+        deployment = Deployment(dict.fromkeys(PORTS, process), {"gateway": port})
+        deployment.wait_until_healthy()
+        yield deployment
+
+
+@contextmanager
+def composed(folder, variables):
+    """`variables` stands for the `.env` file."""
+    containers = Containers(folder, variables)
+    subprocess.run(containers.command("secrets"), check=True, **containers.options("secrets"))
+    with ExitStack() as running:
+        containers.ports["postgres"] = running.enter_context(_postgres(containers.environment("postgres")))
+        containers.ports["redis"] = running.enter_context(running_redis(folder, COMPOSE["redis"]["command"][1:]))
+        processes = {
+            name: running.enter_context(
+                Process(containers.command(name), folder / f"{name}.log", **containers.options(name))
+            )
+            for name in PORTS
+        }
+        deployment = Deployment(processes, {name: containers.ports[name] for name in PORTS})
+        deployment.wait_until_healthy()
+        yield deployment
+
+
+@contextmanager
+def _postgres(environment):
+    user, password = environment["POSTGRES_USER"], Path(environment["POSTGRES_PASSWORD_FILE"]).read_text().strip()
+    with running_postgres(user, password) as port:
+        create_database(port, environment["POSTGRES_DB"], user, password)
+        yield port
+
+
+def _bare_environment(home):
+    return {"PATH": f"{PROGRAMS}{os.pathsep}{os.defpath}", "HOME": str(home)}
+
+
+class Containers:
+    """Stands in for Docker: a host name becomes a loopback port, and a path becomes a folder.
+
+    Two services see the same folder only if they mount the same volume, and a URL with the wrong port is an error.
+    """
+
+    def __init__(self, folder, variables):
+        self.ports = {name: free_port() for name in PORTS}
+        self._folder = folder
+        self._variables = variables
+
+    def command(self, name):
+        words = shlex.split(COMPOSE[name]["command"])
+        if name in PORTS:
+            words[words.index("--host") + 1] = LOOPBACK
+            words[words.index("--port") + 1] = str(self.ports[name])
+        return words
+
+    def options(self, name):
+        home = self._path(name, "/home")
+        home.mkdir(parents=True, exist_ok=True)
+        return {"env": _bare_environment(home) | self.environment(name), "cwd": home}
+
+    def environment(self, name):
+        return {key: self._value(name, value) for key, value in COMPOSE[name]["environment"].items()}
+
+    def _value(self, name, value):
+        if variable := re.fullmatch(r"\$\{(\w+):-(.*)\}", value):
+            return self._variables.get(variable[1]) or variable[2]
+        if value.startswith("/"):
+            return str(self._path(name, value))
+        return re.sub(r"(?<=[/@])([a-z]+):(\d+)", lambda found: self._address(found[1], int(found[2])), value)
+
+    def _address(self, host, port):
+        assert port == inner_port(host), f"Nothing listens at {host}:{port}."
+        return f"{LOOPBACK}:{self.ports[host]}"
+
+    def _path(self, name, inside):
+        for mount in COMPOSE[name].get("volumes", ()):
+            volume, target, *_ = mount.split(":")
+            if Path(inside).is_relative_to(target):
+                return self._folder / "volumes" / volume / Path(inside).relative_to(target)
+        return self._folder / "containers" / name / inside.lstrip("/")
+
+
+def inner_port(name):
+    """Where a service listens inside its container."""
+    if name in PORTS:
+        words = shlex.split(COMPOSE[name]["command"])
+        return int(words[words.index("--port") + 1])
+    return {"postgres": 5432, "redis": 6379}[name]
