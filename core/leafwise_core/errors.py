@@ -51,7 +51,9 @@ class UnavailableError(LeafwiseError):
     status = 503
 
 
+_KINDS = {kind.status: kind for kind in LeafwiseError.__subclasses__()}
+
+
 def error_for(status: int, code: str, detail: str) -> LeafwiseError:
     """The error that another process raised."""
-    kind = next((kind for kind in LeafwiseError.__subclasses__() if kind.status == status), LeafwiseError)
-    return kind(code, detail)
+    return _KINDS.get(status, LeafwiseError)(code, detail)

@@ -93,9 +93,11 @@ async def _follow(client: httpx.AsyncClient, document: Document, bars: Progress,
 
 def _tell(file: Path, outcome: Outcome, quietly: bool) -> None:
     if isinstance(outcome, Problem):
-        return complain(f"{file}: {outcome.detail}")
+        complain(f"{file}: {outcome.detail}")
+        return
     if outcome.error:
-        return complain(f"{file}: {outcome.error.detail}")
+        complain(f"{file}: {outcome.error.detail}")
+        return
     for warning in outcome.warnings:
         complain(f"{file}: {warning}")
     if not quietly:

@@ -50,7 +50,8 @@ def search(args: Namespace) -> None:
     request = _request(SearchRequest, args)
     result = asyncio.run(_source(args).search(request))
     if args.json:
-        return show_json(result.model_dump_json(indent=2))
+        show_json(result.model_dump_json(indent=2))
+        return
     for item in result.evidence:
         show(f"Document {item.doc_id}, {_place(item)}: {item.reason}\n{textwrap.indent(item.text, '    ')}\n")
     if not result.evidence:
@@ -63,7 +64,8 @@ def ask(args: Namespace) -> None:
     request = _request(QueryRequest, args)
     answer = asyncio.run(_follow(_source(args).answer(request), quietly=args.json))
     if args.json:
-        return show_json(answer.model_dump_json(indent=2))
+        show_json(answer.model_dump_json(indent=2))
+        return
     show("\n")
     for number, citation in enumerate(answer.citations, 1):
         doubt = "" if citation.verified else " (not verified)"

@@ -12,7 +12,8 @@ from leafwise_core.schemas.settings import TreeSettings
 def tree(args: Namespace) -> None:
     content, built = index_file(args.file, args.password)
     if args.json:
-        return show_json(tree_view(content, built, config=TreeSettings(), text=args.text).model_dump_json(indent=2))
+        show_json(tree_view(content, built, config=TreeSettings(), text=args.text).model_dump_json(indent=2))
+        return
     for node in built.nodes:
         indent = "  " * (node.depth - 1)
         pages = (
