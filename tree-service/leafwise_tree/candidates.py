@@ -90,7 +90,7 @@ def _candidate(at: int, block: Block) -> Candidate | None:
             return Candidate(at, at, block.page, title, block.style, number, run_in=True)
     if short:
         return Candidate(at, at, block.page, text, block.style, number)
-    if number and (len(number.path) > 1 or number.word):
+    if number and number.telling:
         title = f"{text[: number.length]}{' '.join(words.split()[:CLAUSE_TITLE_WORDS])[:MAX_RUN_IN_CHARACTERS]}…"
         return Candidate(at, at, block.page, title, block.style, number, run_in=True, untitled=True)
     return None

@@ -43,13 +43,14 @@ def weigh_wording(candidates: list[Candidate]) -> None:
 
 
 def weigh_numbering(candidates: list[Candidate]) -> None:
-    """A number counts when it continues a sequence. A bare "1." or "(a)" opens list items too, so counts less."""
+    """A number counts when it continues a sequence."""
     seen: dict[object, Candidate] = {}
     in_sequence: set[Candidate] = set()
     for candidate in candidates:
         if number := candidate.number:
             *stem, last = number.path
-            family = (number.series, candidate.style.bold, round(candidate.style.size), *stem)
+            setting = None if number.telling else (candidate.style.bold, round(candidate.style.size))
+            family = (number.series, setting, *stem)
             for step in range(1, MAX_SKIP + 1):
                 if earlier := seen.get((family, last - step)):
                     in_sequence |= {earlier, candidate}
@@ -60,8 +61,7 @@ def weigh_numbering(candidates: list[Candidate]) -> None:
             seen[family, last] = seen[number.path] = candidate
     for candidate in candidates:
         if number := candidate.number:
-            telling = bool(number.word) or len(number.path) > 1
-            weight = (2.5 if telling else 1.0) if candidate in in_sequence else 1.0 * telling
+            weight = (2.5 if number.telling else 1.0) if candidate in in_sequence else 1.0 * number.telling
             candidate.evidence["numbering"] = weight - 1.0 * number.bracketed - 2.0 * _is_reference(candidate)
 
 

@@ -45,7 +45,7 @@ def _depth_by_number(candidate: Candidate, trail: list[Candidate]) -> int | None
     if (number := candidate.number) is None:
         return None
     for depth, above in reversed(list(enumerate(trail))):
-        if _follows(above, candidate) and (number.word or len(number.path) > 1 or _same_size(above, candidate)):
+        if _follows(above, candidate) and (number.telling or _same_size(above, candidate)):
             return depth
         if above.number and above.number.contains(number):
             return depth + 1

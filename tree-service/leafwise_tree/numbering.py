@@ -51,6 +51,11 @@ class Number:
         return self.word, self.system, len(self.path), self.bracketed
 
     @property
+    def telling(self) -> bool:
+        """A bare "1." or "(a)" opens list items too; "Item 1" and "1.2" seldom do."""
+        return bool(self.word) or len(self.path) > 1
+
+    @property
     def rank(self) -> int | None:
         """How wide a division its word names; 0 is the widest."""
         return _RANKS.get(self.word)
