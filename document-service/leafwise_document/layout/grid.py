@@ -1,0 +1,114 @@
+"""A table's rows, set out so that each cell stands in its column."""
+
+from dataclasses import dataclass
+
+from leafwise_core.content import CELL_BREAK, Block, Line
+from leafwise_document.layout.hyphens import join_lines
+from leafwise_document.layout.marks import LEADER, dangles
+from leafwise_document.layout.runs import Row, Run, is_right_to_left, main_style
+from leafwise_document.layout.tables import has_figures
+
+MAX_HEADER_ROWS = 8
+# In ems. Lines of one wrapped cell stand closer than this.
+WRAP_GAP = 0.45
+
+Column = tuple[float, float]
+
+
+@dataclass(slots=True)
+class _Entry:
+    """A row of the table, which may be printed on several lines."""
+
+    cells: list[str]
+    line: Line
+
+
+def table_block(rows: list[Row], page: int) -> Block:
+    header = _count_header_rows(rows)
+    columns = _columns(rows[header:])
+    entries = [_entry(row, columns, page) for row in rows[:header]]
+    entries += _unwrapped([(row, _entry(row, columns, page)) for row in rows[header:]])
+    texts = [CELL_BREAK.join(entry.cells).rstrip(CELL_BREAK) for entry in entries]
+    start = 0
+    for text, entry in zip(texts, entries, strict=True):
+        entry.line.start, entry.line.end = start, start + len(text)
+        start += len(text) + 1
+    style = main_style([(len(row.whole.text), row.whole.style) for row in rows])
+    return Block("\n".join(texts), [entry.line for entry in entries], "table", style, header_rows=header)
+
+
+def _count_header_rows(rows: list[Row]) -> int:
+    """The rows above the first with a label and a figure, less the labels of sections just above that."""
+    left = min(row.whole.left for row in rows)
+    margin = left + (max(row.whole.right for row in rows) - left) / 5
+    for place, row in enumerate(rows[: MAX_HEADER_ROWS + 1]):
+        if has_figures(row) and (row.whole.left < margin or not row.whole.style.bold):
+            while place and len(rows[place - 1].cells) == 1 and rows[place - 1].whole.left < margin:
+                place -= 1
+            return place
+    bold = next((place for place, row in enumerate(rows) if not row.cells[-1].style.bold), 0)
+    return bold if bold <= MAX_HEADER_ROWS else 0
+
+
+def _columns(rows: list[Row]) -> list[Column]:
+    """The fullest rows set the columns. Another row's cell adds one only where there is none."""
+    columns: list[Column] = []
+    for row in sorted(rows, key=lambda row: -len(row.cells)):
+        for cell in row.cells if len(row.cells) > 1 else ():
+            under = [at for at, (left, right) in enumerate(columns) if cell.left < right and left < cell.right]
+            if not under:
+                columns.append((cell.left, cell.right))
+            elif len(under) == 1:
+                left, right = columns[under[0]]
+                columns[under[0]] = (min(left, cell.left), max(right, cell.right))
+    return sorted(columns)
+
+
+def _entry(row: Row, columns: list[Column], page: int) -> _Entry:
+    cells: list[str] = []
+    aligned = len(row.cells) < len(columns) and not is_right_to_left(row.whole.text)
+    for cell in row.cells:
+        if aligned:
+            cells += [""] * (_column_of(cell, columns) - len(cells))
+        cells.append(
+            LEADER.sub(" ", cell.text).strip() or cell.text if ". ." in cell.text or ".." in cell.text else cell.text
+        )
+    whole = row.whole
+    return _Entry(cells, Line(0, 0, page, whole.left, whole.top, whole.right, whole.bottom))
+
+
+def _column_of(cell: Run, columns: list[Column]) -> int:
+    """The first that it overlaps, else the nearest."""
+    distances = [max(left - cell.right, cell.left - right, 0) for left, right in columns]
+    return distances.index(min(distances))
+
+
+def _unwrapped(printed: list[tuple[Row, _Entry]]) -> list[_Entry]:
+    entries: list[_Entry] = []
+    for row, entry in printed:
+        if entries and _wraps(entries[-1], entry, row):
+            _absorb(entries[-1], entry)
+        else:
+            entries.append(entry)
+    return entries
+
+
+def _wraps(above: _Entry, entry: _Entry, row: Row) -> bool:
+    if entry.line.top - above.line.bottom > WRAP_GAP * row.whole.style.size:
+        return False
+    label = entry.cells[0]
+    if len(above.cells) == 1:
+        return not label or label[0].islower() or dangles(above.cells[0])
+    if has_figures(row) or (len(row.cells) == 1 and row.whole.text[0].isdigit()):
+        return False
+    return not label or (label[0].islower() and len(row.cells) < len(above.cells))
+
+
+def _absorb(above: _Entry, entry: _Entry) -> None:
+    above.cells += [""] * (len(entry.cells) - len(above.cells))
+    for column, text in enumerate(entry.cells):
+        if text:
+            above.cells[column] = join_lines(above.cells[column], text) if above.cells[column] else text
+    line = above.line
+    line.left, line.right = min(line.left, entry.line.left), max(line.right, entry.line.right)
+    line.bottom = entry.line.bottom

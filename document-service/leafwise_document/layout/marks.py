@@ -1,0 +1,49 @@
+"""What the wording of a line says about its part in the page."""
+
+import re
+
+_BULLETS = "•·▪■□●○◦‣⁃∙◆◇►▶➢➤✓✔❖§\ue000-\uf8ff"
+_ORDINAL = r"(?:\d{1,3}|[A-Za-z]|[ivxl]{2,6}|[IVXL]{2,6})"
+_NUMBER = rf"(?:\d{{1,3}}|[A-Z])(?:\.\d{{1,3}})+\.?|{_ORDINAL}[.)]|[(\[](?:{_ORDINAL}|[a-z]{{2}})[)\]]"
+_IDEOGRAPHIC_NUMBER = r"第\s?[\d一二三四五六七八九十百]+\s?[章节節条條部編]|[一二三四五六七八九十]+、|（\w{1,3}）"
+_NAMED_NUMBER = r"[^\W\d_]{3,12} (?:\d{1,3}[A-Z]?(?:\.\d+)*|[IVXL]{1,6}|[A-Z])"
+
+BULLET = re.compile(rf"[{_BULLETS.replace('§', '')}]|[-–—*o§] ")
+ITEM = re.compile(rf"{BULLET.pattern}|\(?{_ORDINAL}\) ")
+MARKER = re.compile(rf"(?:{_NUMBER})(?: |$)|{BULLET.pattern}|{_IDEOGRAPHIC_NUMBER}")
+"""Opens a list item, a clause or a numbered heading."""
+NAMED_MARKER = re.compile(rf"(?=[A-Z]){_NAMED_NUMBER}(?:[.:]? [-–—]? ?[A-Z]|[.:]?$)")
+"""As in "Item 7A. Risks" or "ARTICLE IV"."""
+BARE_MARKER = re.compile(rf"{_NUMBER}|[{_BULLETS}\-–—*†‡o]|\d{{1,3}}|{_NAMED_NUMBER}[.:]?|{_IDEOGRAPHIC_NUMBER}")
+
+CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥₹₩]\(?|\(")
+FIGURE = re.compile(r"[-+−–(\s]*(?:[A-Z]{0,2}[$€£¥₹₩])?[-+−–(\s]*(?:\.?\d[\d.,]*|[-–—]+)[\s)%*x]*(?:\(\w\))?")
+FIGURE_TAIL = re.compile(r"[)%]+(?: [)%]+)?")
+YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*+)?")
+
+LEADER = re.compile(r"(?:[.·…_] ?){4,}")
+_CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){3} ?(?:[A-Z]-)?(?:\d{1,4}|[ivxlc]{1,7})$")
+_STOP = re.compile(r"[.!?:;。！？：；][\"'”’)\]）」]*$")
+_CLAUSE_END = re.compile(r"[;,] [^\W\d]{1,3}(?:/\w+)?$")
+_DANGLING = re.compile(r"(?:[,&/\-–\u00ad]|(?<!\S)[a-z]{1,4}|\b(?:AND|OR|OF|THE|FOR|TO|ON|IN|WITH))$")
+
+# No ending that is looked for is longer than this, and a search of the whole line would be slow.
+_TAIL = 16
+
+
+def is_contents_entry(text: str) -> bool:
+    return bool(_CONTENTS_ENTRY.search(text[-_TAIL:]))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_STOP.search(text[-_TAIL:]))
+
+
+def ends_clause(text: str) -> bool:
+    """A sentence's end, or that of a list's item, as in "; and"."""
+    return ends_sentence(text) or bool(_CLAUSE_END.search(text[-_TAIL:]))
+
+
+def dangles(text: str) -> bool:
+    """It stops where no title would: at a comma, a hyphen or a little word."""
+    return bool(_DANGLING.search(text[-_TAIL:]))

@@ -1,0 +1,137 @@
+"""Headers, footers and page numbers: what recurs at one height, at the top or bottom of nearby pages."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from leafwise_core.content import Block, Page
+from leafwise_document.layout.labels import PAGE_NUMBER
+
+# How many blocks deep a header or footer may be, and the share of the page's height in which it lies.
+DEPTH = 4
+MARGIN = 0.14
+MAX_LINES, MAX_LENGTH = 4, 400
+# Recurring means on this many pages, each within so many pages of the last: left and right pages may differ.
+MIN_PAGES, MAX_STEP = 3, 2
+# In points.
+HEIGHT_TOLERANCE = 4.0
+# A height is the header's own when this share of the blocks at it recur. The rest are those of short chapters.
+SETTLED_SHARE = 0.6
+# Larger text than this, against the body's, is a title even if it recurs, as on slides.
+MAX_SIZE_RATIO = 1.25
+
+_NUMBERS = re.compile(r"\d+|^[ivxlc]+\b|\b[ivxlc]+$")
+
+
+def mark_running(pages: Sequence[Page], blocks_by_page: Sequence[list[Block]]) -> None:
+    body_size = _body_size(blocks_by_page)
+    for from_top in (True, False):
+        edges = [_edge(page, blocks, from_top, body_size) for page, blocks in zip(pages, blocks_by_page, strict=True)]
+        recurring = _recurring(edges, pages, from_top)
+        recurring |= _at_settled_heights([edge[0] for edge in edges if edge], recurring)
+        for edge in edges:
+            _mark_from_outside(edge, recurring)
+
+
+def _body_size(blocks_by_page: Sequence[list[Block]]) -> float:
+    lengths: dict[float, int] = defaultdict(int)
+    for blocks in blocks_by_page:
+        for block in blocks:
+            lengths[block.style.size] += len(block.text)
+    return max(lengths, key=lengths.__getitem__, default=0.0)
+
+
+def _edge(page: Page, blocks: list[Block], from_top: bool, body_size: float) -> list[Block]:
+    """The small blocks nearest to one edge, outermost first."""
+    edge: list[Block] = []
+    for block in sorted(blocks, key=lambda block: block.lines[0].top if from_top else -block.lines[-1].bottom)[:DEPTH]:
+        if len(block.lines) > MAX_LINES or len(block.text) > MAX_LENGTH or block.header_rows:
+            break
+        if block.style.size > body_size * MAX_SIZE_RATIO and not PAGE_NUMBER.fullmatch(block.text):
+            break
+        if from_top and block.lines[0].top > page.height * MARGIN:
+            break
+        edge.append(block)
+    return edge
+
+
+def _recurring(edges: list[list[Block]], pages: Sequence[Page], from_top: bool) -> set[int]:
+    """The blocks' identities."""
+    alike: dict[str, list[Block]] = defaultdict(list)
+    for edge in edges:
+        for block in edge:
+            alike[_NUMBERS.sub("#", block.text)].append(block)
+    needed = max(2, min(MIN_PAGES, len(pages)))
+    found: set[int] = set()
+    for blocks in alike.values():
+        # A web page printed to PDF has its footers wherever each page's text happens to end.
+        floating = not from_top and len(blocks) > len(pages) / 3
+        for series in _series(blocks, floating):
+            if len(series) >= needed and _is_furniture(series, pages, from_top):
+                found.update(map(id, series))
+    for edge in edges:
+        if edge and _is_lone_number(edge[0], pages[edge[0].page - 1], from_top):
+            found.add(id(edge[0]))
+    return found
+
+
+def _series(blocks: list[Block], floating: bool) -> Iterator[list[Block]]:
+    floating = floating or bool(PAGE_NUMBER.fullmatch(blocks[0].text))
+    series = blocks[:1]
+    for block in blocks[1:]:
+        level = floating or abs(block.lines[0].top - series[-1].lines[0].top) <= HEIGHT_TOLERANCE
+        if block.page - series[-1].page > MAX_STEP or not level:
+            yield series
+            series = []
+        series.append(block)
+    yield series
+
+
+def _is_furniture(series: list[Block], pages: Sequence[Page], from_top: bool) -> bool:
+    """ "Article 4" and "Article 5" may each open a page. Unlike a header, they are set as headings are."""
+    first = series[0]
+    if first.page == series[-1].page:
+        return False
+    if PAGE_NUMBER.fullmatch(first.text) or not from_top or not first.style.bold:
+        return True
+    in_margin = first.lines[-1].bottom < pages[first.page - 1].height * MARGIN / 2
+    return in_margin or len({block.text for block in series}) == 1
+
+
+def _is_lone_number(block: Block, page: Page, from_top: bool) -> bool:
+    in_margin = from_top or block.lines[0].top > page.height * (1 - MARGIN)
+    return in_margin and not from_top and bool(PAGE_NUMBER.fullmatch(block.text))
+
+
+def _at_settled_heights(outermost: list[Block], recurring: set[int]) -> set[int]:
+    alike: dict[tuple[int, float], list[Block]] = defaultdict(list)
+    for block in outermost:
+        if len(block.lines) == 1:
+            alike[round(block.lines[0].top), block.style.size].append(block)
+    return {
+        id(block)
+        for blocks in alike.values()
+        if sum(id(block) in recurring for block in blocks) >= SETTLED_SHARE * len(blocks) or _count_pages(blocks)
+        for block in blocks
+    }
+
+
+def _count_pages(blocks: list[Block]) -> bool:
+    """Their words change, but most begin or end with a number that keeps step with the page."""
+    offsets: dict[int, int] = defaultdict(int)
+    for block in blocks:
+        words = block.text.split()
+        for word in {words[0], words[-1]} if words else ():
+            if word.isdecimal() and len(word) < 6:
+                offsets[block.page - int(word)] += 1
+    return max(offsets.values(), default=0) >= max(2 * MIN_PAGES, SETTLED_SHARE * len(blocks))
+
+
+def _mark_from_outside(edge: list[Block], recurring: set[int]) -> None:
+    """Nothing that has body text between it and the page's edge is running, except the page's number."""
+    for block in edge:
+        if id(block) in recurring:
+            block.kind = "running"
+            block.text = block.text.replace("\t", " ").replace("\n", " ")
+        elif not any(id(inner) in recurring and PAGE_NUMBER.fullmatch(inner.text) for inner in edge[:2]):
+            break

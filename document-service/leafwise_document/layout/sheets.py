@@ -1,0 +1,46 @@
+"""Pages that were read one by one, and how they become one document."""
+
+import msgspec
+
+from leafwise_core.content import Block, Line, Page
+from leafwise_document.layout.hyphens import mend_hyphens
+from leafwise_document.layout.joins import join_continued
+from leafwise_document.layout.labels import label_pages
+from leafwise_document.layout.running import mark_running
+
+
+class Sheet(msgspec.Struct, array_like=True):
+    """A page and its blocks, both turned so that the text is upright."""
+
+    page: Page
+    blocks: list[Block]
+    turns: int = 0
+    """Quarter turns clockwise from upright to the page as a viewer shows it."""
+
+
+def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block]]:
+    """Everything that takes more than one page to see. It uses the sheets up."""
+    pages, blocks_by_page = [sheet.page for sheet in sheets], [sheet.blocks for sheet in sheets]
+    turned = [(sheet, [line for block in sheet.blocks for line in block.lines]) for sheet in sheets if sheet.turns]
+    mark_running(pages, blocks_by_page)
+    label_pages(pages, blocks_by_page)
+    blocks = join_continued(block for blocks in blocks_by_page for block in blocks)
+    mend_hyphens(blocks)
+    for sheet, lines in turned:
+        turn(lines, sheet.page.width, sheet.page.height, sheet.turns)
+        if sheet.turns % 2:
+            sheet.page.width, sheet.page.height = sheet.page.height, sheet.page.width
+    return pages, blocks
+
+
+def turn(lines: list[Line], width: float, height: float, turns: int) -> None:
+    """Move the boxes as their page is given quarter turns clockwise."""
+    for _ in range(turns % 4):
+        for line in lines:
+            line.left, line.top, line.right, line.bottom = (
+                height - line.bottom,
+                line.left,
+                height - line.top,
+                line.right,
+            )
+        width, height = height, width

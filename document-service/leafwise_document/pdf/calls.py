@@ -1,0 +1,29 @@
+"""The PDFium functions that are called for every word, bound to take plain addresses.
+
+pypdfium2's own bindings check and wrap each pointer, which costs more than these calls do.
+"""
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_double, c_int, c_uint, c_void_p
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+
+def _bind(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
+    return ctypes.PYFUNCTYPE(result, *arguments)(address(function))
+
+
+def address(pointer: Any) -> int:
+    return ctypes.cast(pointer, c_void_p).value or 0
+
+
+char_box = _bind(pdfium.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
+char_code = _bind(pdfium.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
+char_matrix = _bind(pdfium.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
+char_object = _bind(pdfium.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
+char_size = _bind(pdfium.FPDFText_GetFontSize, c_double, c_void_p, c_int)
+object_color = _bind(pdfium.FPDFPageObj_GetFillColor, c_int, *[c_void_p] * 5)
+object_font = _bind(pdfium.FPDFTextObj_GetFont, c_void_p, c_void_p)
+object_render_mode = _bind(pdfium.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)

@@ -1,0 +1,53 @@
+"""A page's characters as a string, and what must be mended in them."""
+
+import ctypes
+import re
+import unicodedata
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from leafwise_document.pdf import calls
+
+# PDFium puts one of these for a hyphen at a line's end, and leaves the line break out.
+WORD = re.compile(r"[^\s\x00\x02\ufffe\u200b\ufeff]+[\x02\ufffe]?")
+
+_NEEDS_MENDING = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u00ad\ud800-\udfff\ufb00-\ufdff\ufe70-\ufeff\ufffe\uffff\u2f00-\u2fdf]"
+)
+_PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\uffff]")
+_UNREADABLE = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+
+# A font with no map to Unicode yields control codes and private characters. Bullets and formulas yield only a few.
+MAX_UNREADABLE_SHARE = 0.3
+
+
+def page_text(text_page: Any) -> str:
+    """One character for each of PDFium's indexes."""
+    count = max(0, pdfium.FPDFText_CountChars(text_page))
+    buffer = (ctypes.c_ushort * (2 * count + 1))()
+    written = pdfium.FPDFText_GetText(text_page, 0, count, buffer) - 1
+    text = bytes(buffer)[: 2 * max(written, 0)].decode("utf-16-le", "surrogatepass")
+    if len(text) == written == count:
+        return text
+    handle = calls.address(text_page)
+    return "".join(chr(min(calls.char_code(handle, index), 0x10FFFF)) for index in range(count))
+
+
+def is_garbage(text: str) -> bool:
+    return len(_UNREADABLE.findall(text)) > MAX_UNREADABLE_SHARE * (len(text) - text.count(" "))
+
+
+def mended(word: str) -> str:
+    if not _NEEDS_MENDING.search(word):
+        return word
+    word = word.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    # Some producers map every visible hyphen to the soft one.
+    word = word.replace("\x02", "-").replace("\ufffe", "-").replace("\u00ad", "-")
+    word = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), word)
+    return _CONTROLS.sub("\ufffd", word)
+
+
+def needs_mending(text: str) -> bool:
+    return bool(_NEEDS_MENDING.search(text))

@@ -1,0 +1,104 @@
+"""An open PDF. PDFium is not thread-safe and can crash on a bad file, so the service uses this in workers only."""
+
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from leafwise_core.content import Bookmark, Page
+from leafwise_core.errors import InvalidError
+from leafwise_document.layout.sheets import Sheet
+from leafwise_document.pdf.page import read_page
+
+MAX_BOOKMARK_DEPTH = 15
+LETTER = (612.0, 792.0)
+# Readers look this far from a file's end for its closing mark.
+_TAIL_BYTES = 2048
+
+
+class PdfSource:
+    def __init__(self, path: Path, password: str | None = None) -> None:
+        try:
+            self._pdf = pypdfium2.PdfDocument(path, password=password or None)
+        except pypdfium2.PdfiumError as error:
+            raise _refusal(error.err_code, path, password) from None
+        self.num_pages = len(self._pdf)
+
+    def close(self) -> None:
+        self._pdf.close()
+
+    def title(self) -> str:
+        try:
+            return " ".join(self._pdf.get_metadata_value("Title").replace("\0", "").split())
+        except UnicodeError:
+            return ""
+
+    def sheet(self, number: int) -> Sheet:
+        """A page that cannot be loaded counts as having no text."""
+        try:
+            page = self._pdf[number - 1]
+        except pypdfium2.PdfiumError:
+            return Sheet(Page(number, *LETTER, has_text=False), [])
+        try:
+            return read_page(page, number, self._label(number))
+        finally:
+            page.close()
+
+    def bookmarks(self) -> list[Bookmark]:
+        found = (self._bookmark(entry) for entry in self._pdf.get_toc(MAX_BOOKMARK_DEPTH))
+        return [bookmark for bookmark in found if bookmark]
+
+    def unlock_to(self, path: Path) -> bool:
+        """Save a copy without encryption. False, and no copy, if there is none to remove."""
+        if pdfium.FPDF_GetSecurityHandlerRevision(self._pdf) == -1:
+            return False
+        self._pdf.save(path, flags=pdfium.FPDF_REMOVE_SECURITY)
+        return True
+
+    def _label(self, number: int) -> str | None:
+        try:
+            return self._pdf.get_page_label(number - 1).replace("\0", "").strip() or None
+        except UnicodeError:
+            return None
+
+    def _bookmark(self, entry: Any) -> Bookmark | None:
+        destination = entry.get_dest()
+        index = destination.get_index() if destination else None
+        try:
+            title = " ".join(entry.get_title().replace("\0", "").split())
+        except UnicodeError:
+            return None
+        if not title or index is None or index >= self.num_pages:
+            return None
+        return Bookmark(title, entry.level + 1, index + 1, self._top(destination, index))
+
+    def _top(self, destination: Any, index: int) -> float | None:
+        """Measured from the page's height, which is known without parsing the page."""
+        mode, position = destination.get_view()
+        place = {pdfium.PDFDEST_VIEW_XYZ: 1, pdfium.PDFDEST_VIEW_FITH: 0, pdfium.PDFDEST_VIEW_FITBH: 0}.get(mode)
+        if place is None or len(position) <= place or not position[place]:
+            return None
+        return max(0.0, float(self._pdf.get_page_size(index)[1] - position[place]))
+
+
+def _refusal(code: int | None, path: Path, password: str | None) -> InvalidError:
+    if code == pdfium.FPDF_ERR_PASSWORD and password:
+        return InvalidError("wrong_password", "That password does not open this PDF. Check it and try again.")
+    if code == pdfium.FPDF_ERR_PASSWORD:
+        return InvalidError("password_required", "This PDF is locked. Give its password along with the file.")
+    if code == pdfium.FPDF_ERR_SECURITY:
+        return InvalidError(
+            "unsupported_encryption", "This PDF is locked by other means than a password. Use an unlocked copy."
+        )
+    if code == pdfium.FPDF_ERR_SUCCESS:
+        return InvalidError("no_pages", "This PDF has no pages. Check that it is the right file.")
+    if is_cut_short(path):
+        return InvalidError("truncated_file", "This PDF is cut short. Download or copy it again, in full.")
+    return InvalidError("damaged_file", "This PDF is damaged and cannot be opened. Export it again from its source.")
+
+
+def is_cut_short(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+        return b"%%EOF" not in file.read()

@@ -1,0 +1,154 @@
+"""One page's text layer, as runs. PDFium is asked about the ends of each word, never about every character."""
+
+import ctypes
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Any
+
+from leafwise_core.content import Page
+from leafwise_document.layout.blocks import page_blocks
+from leafwise_document.layout.runs import RIGHT_TO_LEFT, Run, Span, main_style
+from leafwise_document.layout.sheets import Sheet, turn
+from leafwise_document.pdf import calls
+from leafwise_document.pdf.characters import WORD, is_garbage, mended, needs_mending, page_text
+from leafwise_document.pdf.styles import TILTED, Styles
+
+# In heights of the line. A wider gap ends a run; between two figures, a narrower one does.
+RUN_GAP, FIGURE_GAP = 0.75, 0.42
+_FIGURE_ENDS, _FIGURE_STARTS = frozenset("0123456789)%—"), frozenset("0123456789($€£¥—")
+DIRECTION_SAMPLES = 9
+
+Box = tuple[float, float, float, float]
+
+
+def read_page(page: Any, number: int, label: str | None) -> Sheet:
+    text_page = page.get_textpage()
+    try:
+        layer = _TextLayer(text_page.raw, page.get_bbox())
+        blocks = page_blocks(layer.runs(layer.turns), number)
+        for turns, runs in layer.sideways_runs():
+            aside = page_blocks(runs, number)
+            turn([line for block in aside for line in block.lines], *layer.size(turns), turns - layer.turns)
+            blocks += aside
+    finally:
+        text_page.close()
+    upright = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks))
+    return Sheet(upright, blocks, (layer.turns + page.get_rotation() // 90) % 4)
+
+
+class _TextLayer:
+    def __init__(self, text_page: Any, crop: Box) -> None:
+        self._crop = crop
+        self._styles = Styles(text_page)
+        text = page_text(text_page)
+        matches = [] if is_garbage(text) else list(WORD.finditer(text))
+        self._words = [match[0] for match in matches]
+        if needs_mending("".join(self._words)):
+            self._words = [mended(word) for word in self._words]
+        self._starts = [match.start() for match in matches]
+        self._ends = [match.end() - 1 for match in matches]
+        self._first_boxes, self._last_boxes = _boxes(text_page, self._starts), _boxes(text_page, self._ends)
+        self._backwards = not text.isascii() and bool(RIGHT_TO_LEFT.search(text))
+        self._strays: dict[int, list[int]] = {}
+        samples = self._starts[:: len(matches) // DIRECTION_SAMPLES + 1]
+        votes = Counter(turns for turns in map(self._styles.turns, samples) if turns != TILTED)
+        self.turns = max(votes, key=votes.__getitem__, default=0)
+
+    def size(self, turns: int) -> tuple[float, float]:
+        left, bottom, right, top = self._crop
+        return (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
+
+    def runs(self, turns: int) -> list[Run]:
+        """Those of the page's main direction."""
+        boxes = self._word_boxes(turns)
+        runs = []
+        for words in self._stretches(range(len(boxes)), boxes):
+            direction = self._styles.turns(self._starts[words[0]])
+            if direction in (turns, TILTED):
+                runs.append(self._run(words, boxes))
+            else:
+                self._strays.setdefault(direction, []).extend(words)
+        return self._visible(runs, turns)
+
+    def sideways_runs(self) -> Iterator[tuple[int, list[Run]]]:
+        """Notes in the margin and the like, each in the frame in which it is upright."""
+        for turns, words in self._strays.items():
+            boxes = self._word_boxes(turns)
+            yield turns, self._visible([self._run(each, boxes) for each in self._stretches(words, boxes)], turns)
+
+    def _visible(self, runs: list[Run], turns: int) -> list[Run]:
+        width, height = self.size(turns)
+        return [run for run in runs if run.right > 0 and run.left < width and run.bottom > 0 and run.top < height]
+
+    def _word_boxes(self, turns: int) -> list[Box]:
+        firsts, lasts = _upright(self._first_boxes, self._crop, turns), _upright(self._last_boxes, self._crop, turns)
+        lefts, rights = firsts[0], lasts[2]
+        if self._backwards:
+            lefts, rights = list(map(min, firsts[0], lasts[0])), list(map(max, firsts[2], lasts[2]))
+        return list(zip(lefts, firsts[1], rights, firsts[3], strict=True))
+
+    def _stretches(self, places: range | list[int], boxes: list[Box]) -> list[list[int]]:
+        """Words that follow each other closely on one line."""
+        words, backwards = self._words, self._backwards
+        stretches: list[list[int]] = []
+        start = end = low = high = 0.0
+        for place in places:
+            left, top, right, bottom = boxes[place]
+            height = bottom - top
+            gap = max(left - end, start - right) if backwards else left - end
+            close = low < (top + bottom) / 2 < high and (backwards or gap > -height) and gap < RUN_GAP * height
+            if close and gap > FIGURE_GAP * height:
+                close = words[place][0] not in _FIGURE_STARTS or words[place - 1][-1] not in _FIGURE_ENDS
+            if close:
+                stretches[-1].append(place)
+                start, end = (min(start, left), max(end, right)) if backwards else (start, right)
+            else:
+                stretches.append([place])
+                start, end, low, high = left, right, top, bottom
+        return stretches
+
+    def _run(self, places: list[int], boxes: list[Box]) -> Run:
+        words = [self._words[place] for place in places]
+        longest = places[words.index(max(words, key=len))]
+        _, top, _, bottom = boxes[longest]
+        left, right = boxes[places[0]][0], boxes[places[-1]][2]
+        if self._backwards or right < left:
+            left, right = min(boxes[place][0] for place in places), max(boxes[place][2] for place in places)
+        text = " ".join(words)
+        style = self._styles.at(self._starts[longest])
+        samples = {places[0], places[min(1, len(places) - 1)], places[-1]} - {longest}
+        if all(self._styles.at(self._starts[place]) is style for place in samples):
+            return Run(text, left, top, right, bottom, [(len(text), style)], style)
+        spans = self._spans(places)
+        return Run(text, left, top, right, bottom, spans, main_style(spans))
+
+    def _spans(self, places: list[int]) -> list[Span]:
+        spans: list[Span] = []
+        for place in places:
+            length, style = len(self._words[place]) + (place != places[-1]), self._styles.at(self._starts[place])
+            if spans and spans[-1][1] is style:
+                length += spans.pop()[0]
+            spans.append((length, style))
+        return spans
+
+
+def _boxes(text_page: Any, indexes: list[int]) -> list[float]:
+    """Left, top, right and bottom of each character in turn. The loop runs in C and fills one buffer."""
+    buffer = (ctypes.c_float * (4 * len(indexes)))()
+    start = ctypes.addressof(buffer)
+    slots = range(start, start + ctypes.sizeof(buffer), ctypes.sizeof(ctypes.c_float) * 4)
+    deque(map(calls.char_box, repeat(calls.address(text_page)), indexes, slots), maxlen=0)
+    return buffer[:]
+
+
+def _upright(boxes: list[float], crop: Box, turns: int) -> list[list[float]]:
+    """The lefts, tops, rights and bottoms, from the corner of the crop box that is top left to a reader."""
+    left, bottom, right, top = crop
+    # Each side of a box in the file, going clockwise from the left: its origin and direction.
+    axes = [(left, 1), (top, -1), (right, -1), (bottom, 1)]
+    sides = []
+    for side in range(4):
+        origin, sign = axes[(side % 2 + turns) % 4]
+        sides.append([sign * (value - origin) for value in boxes[(side + turns) % 4 :: 4]])
+    return sides
