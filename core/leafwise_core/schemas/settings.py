@@ -50,6 +50,8 @@ class Preset(Schema):
 class PublicSettings(Options):
     has_model: bool
     api_key_last4: str | None
+    api_key_unreadable: bool = False
+    """A key is saved, but the encryption key has changed since. It must be entered again."""
     presets: list[Preset]
 
 
