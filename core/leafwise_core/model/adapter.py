@@ -9,7 +9,7 @@ from dataclasses import replace
 from leafwise_core.errors import ModelError
 from leafwise_core.model import shapes
 from leafwise_core.model.call import Attempt, Call
-from leafwise_core.model.limits import Limits
+from leafwise_core.model.limits import Limits, limits_from_environment
 from leafwise_core.model.metering import dropped_prompt_warning, usage_of
 from leafwise_core.model.prompt import Message, Prompt
 from leafwise_core.model.shapes import Shape, ShapeError
@@ -30,7 +30,7 @@ class Model:
     ) -> None:
         self._settings = settings
         self._record = record
-        self._limits = limits or Limits()
+        self._limits = limits or limits_from_environment()
         self.usage = Usage()
         self.warnings: list[str] = []
         """A reply that came with a warning may be incomplete, and should not be cached."""

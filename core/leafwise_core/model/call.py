@@ -53,6 +53,7 @@ class Call:
         self._refused = set(self._dialect.refused)
         self._sent_tokens = 0
         self._retries = 0
+        self._reasoning_tokens = _REASONING_TOKENS
         self.reply = Reply()
 
     async def text(self) -> AsyncGenerator[str]:
@@ -121,7 +122,7 @@ class Call:
         if not self._dialect.reasons:
             return wanted
         room = self._settings.context_tokens - int(self._sent_tokens * _PROMPT_MARGIN)
-        return max(wanted, min(wanted + _REASONING_TOKENS, room))
+        return max(wanted, min(wanted + self._reasoning_tokens, room))
 
     async def _recover(self, fault: Fault, body: dict[str, Any], budget: int) -> bool:
         """Get ready for another attempt, if one is worth making."""
@@ -133,6 +134,10 @@ class Call:
         if fault.code == "output_exhausted":
             self._dialect.reasons = True
             return self._output_budget() > budget
+        if fault.code == "context_too_long" and budget > self._prompt.max_tokens:
+            # Some servers count the output limit against the context, so the room for reasoning goes first.
+            self._reasoning_tokens = 0
+            return True
         if (pause := self._pause(fault)) is None:
             return False
         self._retries += 1

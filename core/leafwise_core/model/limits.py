@@ -1,7 +1,9 @@
 """How long and how often to try, from `LEAFWISE_MODEL_*` variables."""
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from leafwise_core.errors import InvalidError
 
 
 class Limits(BaseSettings):
@@ -11,3 +13,11 @@ class Limits(BaseSettings):
     silence_seconds: float = Field(60, gt=0)
     retries: int = Field(3, ge=0)
     max_calls: int = Field(8, ge=1)
+
+
+def limits_from_environment() -> Limits:
+    try:
+        return Limits()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InvalidError("bad_setting", f"LEAFWISE_MODEL_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None

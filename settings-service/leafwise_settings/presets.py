@@ -1,0 +1,38 @@
+"""The servers that most people use, ready to pick."""
+
+from leafwise_core.schemas.settings import Preset
+
+# The model takes a million tokens, but a prompt longer than this is charged at twice the price.
+_STANDARD_PRICE_TOKENS = 272_000
+# What Ollama gives every model on a small machine, whatever the model could take.
+_OLLAMA_DEFAULT_TOKENS = 4096
+
+OPENAI = Preset(
+    name="OpenAI",
+    base_url="https://api.openai.com/v1",
+    model="gpt-6-luna",
+    context_tokens=_STANDARD_PRICE_TOKENS,
+    needs_key=True,
+)
+OLLAMA = Preset(
+    name="Ollama",
+    base_url="http://localhost:11434/v1",
+    model="qwen3.5",
+    context_tokens=_OLLAMA_DEFAULT_TOKENS,
+    needs_key=False,
+)
+OPENROUTER = Preset(
+    name="OpenRouter",
+    base_url="https://openrouter.ai/api/v1",
+    model="openai/gpt-6-luna",
+    context_tokens=_STANDARD_PRICE_TOKENS,
+    needs_key=True,
+)
+PRESETS = [OPENAI, OLLAMA, OPENROUTER]
+
+
+def preset_for(base_url: str) -> Preset | None:
+    # Ollama is known by its port: from a container, or across a network, its host has another name.
+    if base_url.endswith(":11434/v1"):
+        return OLLAMA
+    return next((preset for preset in PRESETS if preset.base_url == base_url), None)

@@ -1,0 +1,93 @@
+"""The settings in force: the user's, over the environment's, over the defaults."""
+
+import asyncio
+import threading
+import time
+from dataclasses import dataclass
+
+from cachetools import TLRUCache, cached
+
+from leafwise_core.schemas.settings import PublicSettings, Settings, SettingsChange, Verdict
+from leafwise_settings.defaults import with_defaults
+from leafwise_settings.discovery import Offer, ask_server
+from leafwise_settings.layers import layered, values_to_save
+from leafwise_settings.presets import PRESETS
+from leafwise_settings.store import Store
+from leafwise_settings.values import Values
+from leafwise_settings.verification import Record, verify
+
+# How long a change made through another replica can go unseen.
+_FRESH_SECONDS = 1
+# A server's list rarely changes. One that gave none may only be starting, and is asked again sooner.
+_OFFER_SECONDS = 600
+_NO_OFFER_SECONDS = 15
+# The last four characters of a shorter key would be most of it.
+_SHORTEST_KEY_TO_HINT = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Snapshot:
+    settings: Settings
+    key_unreadable: bool
+    taken: float
+
+
+class StoredSettings:
+    def __init__(self, store: Store, environment: Values, record: Record) -> None:
+        self._store = store
+        self._environment = environment
+        self._record = record
+        self._snapshot: _Snapshot | None = None
+        self._changed = 0.0
+        offers = TLRUCache[object, Offer](maxsize=8, ttu=_offer_expiry)
+        self._ask = cached(offers, lock=threading.Lock())(ask_server)
+
+    async def check(self) -> None:
+        await asyncio.to_thread(self._store.read)
+
+    async def current(self) -> Settings:
+        return (await self._fresh()).settings
+
+    async def public(self) -> PublicSettings:
+        snapshot = await self._fresh()
+        key = snapshot.settings.api_key
+        return PublicSettings(
+            **snapshot.settings.model_dump(exclude={"api_key"}),
+            has_model=snapshot.settings.has_model,
+            api_key_last4=(key[-4:] if len(key) >= _SHORTEST_KEY_TO_HINT else "****") if key else None,
+            api_key_unreadable=snapshot.key_unreadable,
+            presets=PRESETS,
+        )
+
+    async def change(self, change: SettingsChange) -> PublicSettings:
+        await asyncio.to_thread(
+            self._store.update, lambda saved: values_to_save(change, layered(self._environment, saved))
+        )
+        self._changed = time.monotonic()
+        return await self.public()
+
+    async def verify(self, change: SettingsChange) -> Verdict:
+        saved = await asyncio.to_thread(self._store.read)
+        changed = values_to_save(change, layered(self._environment, saved.values))
+        if saved.key_unreadable and "api_key" not in changed:
+            detail = "The saved API key cannot be read, because the encryption key has changed. Enter it again."
+            return Verdict(ok=False, code="wrong_key", detail=detail)
+        values = layered(self._environment, saved.values | changed)
+        return await verify(await asyncio.to_thread(with_defaults, values, ask_server), self._record)
+
+    async def _fresh(self) -> _Snapshot:
+        snapshot = self._snapshot
+        if snapshot is None or snapshot.taken <= max(self._changed, time.monotonic() - _FRESH_SECONDS):
+            snapshot = self._snapshot = await asyncio.to_thread(self._load)
+        return snapshot
+
+    def _load(self) -> _Snapshot:
+        taken = time.monotonic()
+        saved = self._store.read()
+        return _Snapshot(
+            with_defaults(layered(self._environment, saved.values), self._ask), saved.key_unreadable, taken
+        )
+
+
+def _offer_expiry(_server: object, offer: Offer, now: float) -> float:
+    return now + (_OFFER_SECONDS if offer else _NO_OFFER_SECONDS)

@@ -1,0 +1,79 @@
+"""The settings table: one row for each value that a user has saved, with the key encrypted."""
+
+import base64
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptography.fernet import Fernet, InvalidToken
+from sqlalchemy import JSON, Column, Connection, MetaData, String, Table, select, text
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from leafwise_core.config import Config
+from leafwise_core.database import migrate, open_database, read_only
+from leafwise_core.errors import UnavailableError
+from leafwise_core.schemas.settings import Settings
+from leafwise_settings.values import Values
+
+metadata = MetaData()
+_rows = Table("settings", metadata, Column("name", String(64), primary_key=True), Column("value", JSON, nullable=False))
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Saved:
+    values: Values
+    key_unreadable: bool
+
+
+class Store:
+    """Its methods block."""
+
+    def __init__(self, config: Config) -> None:
+        self._engine = open_database(config)
+        self._migrated = False
+        # The secret is random text of any length, not a password, so a plain hash makes it a key.
+        digest = hashlib.sha256(config.secret("encryption_key").encode()).digest()
+        self._cipher = Fernet(base64.urlsafe_b64encode(digest))
+
+    def read(self) -> Saved:
+        with self._ready(), read_only(self._engine).connect() as connection:
+            return self._saved(connection)
+
+    def update(self, decide: Callable[[Values], Values]) -> None:
+        """Save what `decide` makes of the saved values. No other change can come between the two."""
+        with self._ready(), self._engine.begin() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execute(text("LOCK TABLE settings IN EXCLUSIVE MODE"))
+            values = dict(decide(self._saved(connection).values))
+            if key := values.get("api_key"):
+                values["api_key"] = self._cipher.encrypt(str(key).encode()).decode()
+            connection.execute(_rows.delete().where(_rows.c.name.in_(values)))
+            for name, value in values.items():
+                connection.execute(_rows.insert().values(name=name, value=value))
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _saved(self, connection: Connection) -> Saved:
+        rows = connection.execute(select(_rows).where(_rows.c.name.in_(Settings.model_fields)))
+        values = {row.name: row.value for row in rows}
+        try:
+            if token := values.get("api_key"):
+                values["api_key"] = self._cipher.decrypt(token).decode()
+        except InvalidToken:
+            return Saved(values | {"api_key": ""}, key_unreadable=True)
+        return Saved(values, key_unreadable=False)
+
+    @contextmanager
+    def _ready(self) -> Iterator[None]:
+        """Migrates on first use, since the database may start later than this service."""
+        try:
+            if not self._migrated:
+                migrate(self._engine, Path(__file__).parent / "migrations", "settings_schema_version")
+                self._migrated = True
+            yield
+        except (OperationalError, InterfaceError) as error:
+            detail = "The settings database cannot be reached. Check that it is running, and try again."
+            raise UnavailableError("database_unavailable", detail) from error
