@@ -1,0 +1,1 @@
+"""From evidence to an answer: written by a model, or quoted."""

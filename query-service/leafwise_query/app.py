@@ -1,0 +1,13 @@
+from leafwise_core.config import Config
+from leafwise_core.rpc import ServiceApp
+from leafwise_core.services.cache import CacheService
+from leafwise_core.services.query import QueryService
+from leafwise_core.services.settings import SettingsService
+from leafwise_core.services.storage import StorageService
+from leafwise_query.service import Queries
+
+
+def create_app(
+    config: Config, *, storage: StorageService, settings: SettingsService, cache: CacheService
+) -> ServiceApp[QueryService]:
+    return ServiceApp("query", QueryService, Queries(storage, settings, cache), config)

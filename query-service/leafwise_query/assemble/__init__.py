@@ -1,0 +1,1 @@
+"""From chosen sections to evidence: each passage once, within the budget."""

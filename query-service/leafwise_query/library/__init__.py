@@ -1,0 +1,1 @@
+"""Where documents come from, and the form in which they are searched."""

@@ -1,0 +1,70 @@
+"""Blocks to passages: the sentences and table rows that an answer can cite."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from leafwise_core.content import Block
+
+# Text that runs on for longer is a list or an index, and a citation of all of it would point at nothing.
+MAX_PASSAGE_CHARS = 900
+# A stop after so little text closes a list marker or a clause number, not a sentence.
+MIN_SENTENCE_CHARS = 12
+
+_STOP = re.compile(r"""[.!?؟।]["'”’)\]]*\s+(?=\S)|[。！？][」』）]*\s*""")
+_ABBREVIATION = re.compile(r"\b(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Nos?|Inc|Corp|Co|Ltd|Art|Sec|Fig|Eq|vs|cf|al|pp)\.$")
+_ROW = re.compile(r"[^\n]+")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Passage:
+    """`blocks[block].text[start:end]`. Passages sort in reading order."""
+
+    block: int
+    start: int
+    end: int
+    page: int
+    """Where it begins."""
+    text: str
+    is_row: bool
+
+
+def split_block(place: int, block: Block) -> list[Passage]:
+    is_table = block.kind == "table"
+    spans = (row.span() for row in _ROW.finditer(block.text)) if is_table else _prose_spans(block.text)
+    line_starts = [line.start for line in block.lines]
+    passages = []
+    for start, end in spans:
+        if text := block.text[start:end].rstrip():
+            line = block.lines[max(bisect_right(line_starts, start) - 1, 0)]
+            passages.append(Passage(place, start, start + len(text), line.page, text, is_table))
+    return passages
+
+
+def sentence_starts(text: str) -> list[int]:
+    starts = [0]
+    for stop in _STOP.finditer(text):
+        at, after = stop.span()
+        if after == len(text) or text[after].islower() or _ABBREVIATION.search(text, max(at - 5, 0), at + 1):
+            continue
+        if text[at] != "." or at - starts[-1] >= MIN_SENTENCE_CHARS:
+            starts.append(after)
+    return starts
+
+
+def _prose_spans(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in pairwise([*sentence_starts(text), len(text)]):
+        while end - start > MAX_PASSAGE_CHARS:
+            cut = _last_break(text, start, start + MAX_PASSAGE_CHARS)
+            yield start, cut
+            start = cut
+        yield start, end
+
+
+def _last_break(text: str, start: int, limit: int) -> int:
+    for mark in ("; ", "\n", ", ", " "):
+        if (at := text.rfind(mark, (start + limit) // 2, limit)) >= 0:
+            return at + len(mark)
+    return limit

@@ -1,0 +1,41 @@
+"""All that answering needs from wherever the documents are kept."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from leafwise_core.schemas.documents import Card
+from leafwise_query.library.volume import Volume
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document as the catalogue lists it."""
+
+    doc_id: int
+    version: int
+    name: str
+    card: Card
+    summaries_revision: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Source:
+    """A document that is open for one question."""
+
+    entry: Entry
+    volume: Volume
+    weight: float = 1.0
+    """How well it fits the question, where the best document has 1."""
+
+
+class Library(Protocol):
+    async def entries(self, doc_ids: list[int] | None) -> list[Entry]:
+        """The named documents, or all that the caller may search. An unknown one is an error."""
+
+    async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
+        """Those of the documents that best match any of the terms, with their scores, best first."""
+
+    async def open(self, entry: Entry) -> Volume: ...
+
+    async def summaries(self, entry: Entry) -> dict[str, str]:
+        """By `Node.text_key`."""

@@ -1,0 +1,71 @@
+"""The library that the storage service holds."""
+
+import asyncio
+from functools import partial
+
+from cachetools import LRUCache
+
+from leafwise_core.content import Content
+from leafwise_core.services.storage import StorageService
+from leafwise_core.tree import Tree
+from leafwise_query.library.protocol import Entry
+from leafwise_query.library.volume import Volume
+
+# Of text, in the volumes kept ready: about 4,000 dense pages.
+MAX_CHARACTERS = 16_000_000
+# What a volume counts for at least, so that tiny ones are bounded in number too.
+MIN_CHARACTERS = 10_000
+
+VersionId = tuple[int, int]
+
+
+class StoredLibrary:
+    def __init__(self, storage: StorageService, max_characters: int = MAX_CHARACTERS) -> None:
+        self._storage = storage
+        self._ready: LRUCache[VersionId, Volume] = LRUCache(
+            max_characters, getsizeof=lambda volume: min(max(volume.characters, MIN_CHARACTERS), max_characters)
+        )
+        self._loading: dict[VersionId, asyncio.Task[Volume]] = {}
+        # Each busy thread takes its turn at the GIL ahead of the event loop, and more would be no faster.
+        self._indexing = asyncio.Lock()
+
+    async def entries(self, doc_ids: list[int] | None) -> list[Entry]:
+        documents = {document.doc_id: document for document in await self._storage.searchable(doc_ids)}
+        return [
+            Entry(doc_id, document.version, document.name, document.card, document.summaries_revision)
+            for doc_id, document in sorted(documents.items())
+        ]
+
+    async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
+        return await self._storage.shortlist(terms, doc_ids, limit)
+
+    async def open(self, entry: Entry) -> Volume:
+        key = (entry.doc_id, entry.version)
+        if key in self._ready:
+            return self._ready[key]
+        if key not in self._loading:
+            self._loading[key] = asyncio.create_task(self._load(*key))
+            self._loading[key].add_done_callback(partial(self._keep, key))
+        # Other questions may be waiting for the same load when this one is cancelled.
+        return await asyncio.shield(self._loading[key])
+
+    async def summaries(self, entry: Entry) -> dict[str, str]:
+        return await self._storage.get_summaries(entry.doc_id)
+
+    def forget(self, doc_id: int) -> None:
+        for held in (self._ready, self._loading):
+            for key in [key for key in held if key[0] == doc_id]:
+                del held[key]
+
+    async def _load(self, doc_id: int, version: int) -> Volume:
+        content = await self._storage.get_content(doc_id, version)
+        tree = await self._storage.get_tree(doc_id, version)
+        async with self._indexing:
+            return await asyncio.to_thread(lambda: Volume(Content.decode(content), Tree.decode(tree)))
+
+    def _keep(self, key: VersionId, load: asyncio.Task[Volume]) -> None:
+        succeeded = not load.cancelled() and load.exception() is None
+        if self._loading.get(key) is load:
+            del self._loading[key]
+            if succeeded:
+                self._ready[key] = load.result()

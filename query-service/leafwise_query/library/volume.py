@@ -1,0 +1,93 @@
+"""One version of a document, parsed and indexed for search."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from leafwise_core.content import Content, Page
+from leafwise_core.tree import Node, Tree
+from leafwise_query.library.passages import Passage, split_block
+from leafwise_query.library.word_index import WordIndex
+
+Span = tuple[int, int, int]
+"""A block, and a range of its characters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """One node's own text on one page. A sentence that runs over a page break belongs where it begins."""
+
+    place: int
+    """In the volume's excerpts, which are in reading order."""
+    node: Node
+    page: int
+    spans: tuple[Span, ...]
+
+
+class Volume:
+    """It never changes, so requests and threads share it. Making one is slow: do so off the event loop."""
+
+    def __init__(self, content: Content, tree: Tree) -> None:
+        self.content = content
+        self.tree = tree
+        self.nodes = {node.id: node for node in tree.nodes}
+        self.pages: dict[int, Page] = {page.number: page for page in content.pages}
+        self.children: dict[str | None, list[Node]] = {}
+        self.excerpts: list[Excerpt] = []
+        for node in tree.nodes:
+            self.children.setdefault(node.parent_id, []).append(node)
+            for page, spans in groupby(self._spans(node), key=lambda found: found[0]):
+                self.excerpts.append(Excerpt(len(self.excerpts), node, page, tuple(span for _, span in spans)))
+        self.words = WordIndex(map(self._text, self.excerpts))
+        self.characters = sum(len(block.text) for block in content.blocks)
+
+    @cached_property
+    def text_keys(self) -> dict[str, str]:
+        """The key of each node's summary."""
+        return {node.id: node.text_key(self.content) for node in self.tree.nodes}
+
+    def lineage(self, node: Node) -> list[Node]:
+        """From the top of the tree down to the node."""
+        parent = self.nodes.get(node.parent_id or "")
+        return [*self.lineage(parent), node] if parent else [node]
+
+    def excerpts_under(self, node: Node) -> list[Excerpt]:
+        """The node's and its descendants'."""
+        first, last = (bisect_left(self.excerpts, at, key=_first_block) for at in (node.start, node.end))
+        return self.excerpts[first:last]
+
+    def passages(self, excerpt: Excerpt) -> list[Passage]:
+        return [
+            passage
+            for block, start, end in excerpt.spans
+            for passage in split_block(block, self.content.blocks[block])
+            if start <= passage.start < end
+        ]
+
+    def header(self, passage: Passage) -> list[Passage]:
+        """The rows above a table row that name its columns."""
+        block = self.content.blocks[passage.block]
+        if not passage.is_row or not block.header_rows:
+            return []
+        return [row for row in split_block(passage.block, block)[: block.header_rows] if row < passage]
+
+    def _spans(self, node: Node) -> Iterator[tuple[int, Span]]:
+        for place in range(node.start, node.own_end):
+            block = self.content.blocks[place]
+            if block.kind == "running" or not block.text.strip():
+                continue
+            if block.page == block.last_page:
+                yield block.page, (place, 0, len(block.text))
+                continue
+            for page, group in groupby(split_block(place, block), key=lambda passage: passage.page):
+                passages = list(group)
+                yield page, (place, passages[0].start, passages[-1].end)
+
+    def _text(self, excerpt: Excerpt) -> str:
+        return "\n".join(self.content.blocks[block].text[start:end] for block, start, end in excerpt.spans)
+
+
+def _first_block(excerpt: Excerpt) -> int:
+    return excerpt.spans[0][0]

@@ -1,0 +1,1 @@
+"""A model reads the outline and chooses sections."""

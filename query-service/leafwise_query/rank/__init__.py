@@ -1,0 +1,1 @@
+"""Ranking by words and structure, which needs no model."""

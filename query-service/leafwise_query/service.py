@@ -1,0 +1,56 @@
+"""Searching and answering over the stored library, with the current settings and the cache."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from leafwise_core.model import Model
+from leafwise_core.schemas.answers import Exchange, QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.events import AnswerEvent, DoneEvent
+from leafwise_core.schemas.settings import Settings
+from leafwise_core.services.cache import CacheService
+from leafwise_core.services.settings import SettingsService
+from leafwise_core.services.storage import StorageService
+from leafwise_query.answering import answer_inquiry
+from leafwise_query.caching import AnswerCache, replay
+from leafwise_query.inquiry import Inquiry
+from leafwise_query.library.stored import StoredLibrary
+from leafwise_query.searching import search
+
+
+class Queries:
+    def __init__(self, storage: StorageService, settings: SettingsService, cache: CacheService) -> None:
+        self._storage = storage
+        self._settings = settings
+        self._library = StoredLibrary(storage)
+        self._answers = AnswerCache(cache)
+
+    async def check(self) -> None:
+        """It keeps nothing of its own that could be down."""
+
+    async def search(self, request: SearchRequest) -> SearchResult:
+        settings = await self._settings.current()
+        return await search(request, self._library, settings, self._model(settings))
+
+    async def answer(self, request: QueryRequest, history: list[Exchange]) -> AsyncIterator[AnswerEvent]:
+        started = time.perf_counter()
+        entries = await self._library.entries(request.doc_ids)
+        settings = await self._settings.current()
+        inquiry = Inquiry(request, self._library, entries, settings, self._model(settings), history)
+        if known := await self._answers.get(inquiry):
+            for event in replay(known, time.perf_counter() - started):
+                yield event
+            return
+        async with aclosing(answer_inquiry(inquiry)) as events:
+            async for event in events:
+                # Stored first, since a client may hang up as soon as it has `done`.
+                if isinstance(event, DoneEvent):
+                    await self._answers.put(inquiry, event.result)
+                yield event
+
+    async def forget(self, doc_id: int) -> None:
+        self._library.forget(doc_id)
+        await self._answers.forget(doc_id)
+
+    def _model(self, settings: Settings) -> Model | None:
+        return Model(settings, self._storage.record_call) if settings.has_model else None

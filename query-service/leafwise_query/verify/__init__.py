@@ -1,0 +1,1 @@
+"""Code supplies every citation, and checks it."""

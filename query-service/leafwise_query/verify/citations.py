@@ -1,0 +1,108 @@
+"""Keys to citations. The quote, section, page and boxes all come from the document, never from the model."""
+
+from collections.abc import Iterable, Iterator
+
+from leafwise_core.content import Line, Page
+from leafwise_core.schemas.answers import Box, Citation
+from leafwise_core.schemas.events import CitationEvent, TokenEvent
+from leafwise_query.assemble.pieces import Quote
+from leafwise_query.library.passages import sentence_starts
+from leafwise_query.verify.figures import unsupported_figures
+from leafwise_query.verify.markers import Keys
+
+
+class Citer:
+    """Follows one answer as it is written, and numbers its citations in order of appearance."""
+
+    def __init__(self, quotes: dict[str, Quote]) -> None:
+        self.has_text = False
+        self._quotes = quotes
+        self._numbers: dict[tuple[str, bool], int] = {}
+        self._since_marker = ""
+        self._invented: list[str] = []
+        self._unsupported: list[str] = []
+
+    def events(self, parts: Iterable[str | Keys]) -> Iterator[CitationEvent | TokenEvent]:
+        for part in parts:
+            if isinstance(part, Keys):
+                yield from self._cite(part)
+            else:
+                self.has_text = self.has_text or not part.isspace()
+                self._since_marker += part
+                yield TokenEvent(text=part)
+
+    def warnings(self) -> list[str]:
+        warnings = []
+        if self._invented:
+            warnings.append(f"Dropped citations of passages that do not exist: {_listed(self._invented)}.")
+        if self._unsupported:
+            warnings.append(f"These figures are not in the passages cited for them: {_listed(self._unsupported)}.")
+        if not self._numbers:
+            warnings.append("The answer cites no passage, so nothing in it was checked.")
+        return warnings
+
+    def _cite(self, run: Keys) -> Iterator[CitationEvent | TokenEvent]:
+        self._invented += [key for key in run.keys if key not in self._quotes]
+        if not (quotes := {key: self._quotes[key] for key in run.keys if key in self._quotes}):
+            return
+        missing = _missing_figures(_last_sentence(self._since_marker), list(quotes.values()))
+        self._unsupported += missing
+        self._since_marker = ""
+        verified = not missing
+        for key, quote in quotes.items():
+            # One passage may bear out one sentence and not another: those are two citations.
+            if (key, verified) not in self._numbers:
+                self._numbers[key, verified] = len(self._numbers) + 1
+                yield CitationEvent(number=len(self._numbers), citation=cite(quote, verified))
+        yield TokenEvent(text=run.space + "".join(f"[{self._numbers[key, verified]}]" for key in quotes))
+
+
+def cite(quote: Quote, verified: bool) -> Citation:
+    entry, volume, passage = quote.source.entry, quote.source.volume, quote.passage
+    lines = volume.content.blocks[passage.block].lines
+    printed = [line for line in lines if line.start < passage.end and passage.start < line.end]
+    pages = [volume.pages[line.page] for line in printed]
+    return Citation(
+        doc_id=entry.doc_id,
+        doc_name=entry.name,
+        version=entry.version,
+        node=quote.node.id,
+        title=quote.node.title,
+        label=quote.node.label,
+        page=passage.page,
+        page_label=volume.pages[passage.page].label,
+        quote=passage.text,
+        boxes=[_box(line, page) for line, page in zip(printed, pages, strict=True) if page.width and page.height],
+        verified=verified,
+    )
+
+
+def _box(line: Line, page: Page) -> Box:
+    """Of the whole line: where within it a sentence begins is not recorded."""
+    left, right = (_fraction(x, page.width) for x in (line.left, line.right))
+    top, bottom = (_fraction(y, page.height) for y in (line.top, line.bottom))
+    return Box(page=line.page, left=left, top=top, right=right, bottom=bottom)
+
+
+def _fraction(points: float, size: float) -> float:
+    return round(min(max(points / size, 0), 1), 4)
+
+
+def _last_sentence(text: str) -> str:
+    line = text.rstrip().rpartition("\n")[2]
+    return line[sentence_starts(line)[-1] :]
+
+
+def _missing_figures(claim: str, quotes: list[Quote]) -> list[str]:
+    """A row's year is in its header, and a filing's may be only in its heading or its name."""
+    context = []
+    for quote in quotes:
+        entry, volume = quote.source.entry, quote.source.volume
+        context += [row.text for row in volume.header(quote.passage)]
+        context += [node.title for node in volume.lineage(quote.node)]
+        context += [entry.name, entry.card.period]
+    return unsupported_figures(claim, "\n".join(quote.passage.text for quote in quotes), "\n".join(context))
+
+
+def _listed(items: list[str]) -> str:
+    return ", ".join(dict.fromkeys(items))
