@@ -1,0 +1,1 @@
+"""The public API, and the workflow that indexes each document."""

@@ -1,0 +1,45 @@
+"""What the routes are handed."""
+
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Path, Query, Request
+
+from leafwise_core.config import Config
+from leafwise_core.schemas.base import Paged
+from leafwise_gateway.announcer import Announcer
+from leafwise_gateway.indexing.indexer import Indexer
+from leafwise_gateway.peers import Peers
+
+T = TypeVar("T")
+
+# The largest integer that every database's id column holds.
+MAX_ID = 2**31 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Gateway:
+    config: Config
+    peers: Peers
+    announcer: Announcer
+    indexer: Indexer
+
+
+async def _gateway(request: Request) -> Gateway:
+    gateway: Gateway = request.app.state.gateway
+    return gateway
+
+
+async def _peers(request: Request) -> Peers:
+    return (await _gateway(request)).peers
+
+
+def page_of(items: list[T], limit: int, offset: int) -> Paged[T]:
+    return Paged(items=items[offset : offset + limit], total=len(items), limit=limit, offset=offset)
+
+
+TheGateway = Annotated[Gateway, Depends(_gateway)]
+Services = Annotated[Peers, Depends(_peers)]
+Id = Annotated[int, Path(ge=0, le=MAX_ID, examples=[1])]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Offset = Annotated[int, Query(ge=0, le=MAX_ID)]

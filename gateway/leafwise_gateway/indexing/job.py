@@ -1,0 +1,25 @@
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from leafwise_core.context import Caller, RequestContext, current_request
+
+JobKind = Literal["index", "summarise"]
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """All that the job log holds of a piece of work: ids. It is stored, so a new field needs a default."""
+
+    doc_id: int
+    version: int
+    request_id: str
+    user_id: int
+
+    @classmethod
+    def for_request(cls, doc_id: int, version: int) -> Self:
+        context = current_request()
+        return cls(doc_id, version, context.request_id, context.caller.user_id)
+
+    @property
+    def context(self) -> RequestContext:
+        return RequestContext(self.request_id, Caller(self.user_id))

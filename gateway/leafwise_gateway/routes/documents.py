@@ -1,0 +1,80 @@
+"""The library: its documents, and what is in each."""
+
+import asyncio
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Path, Query, Response
+
+from leafwise_core.schemas.base import Paged
+from leafwise_core.schemas.documents import Document, DocumentChange, DocumentListing
+from leafwise_core.schemas.trees import NodeView, PageLayout, PageView, TreeView
+from leafwise_gateway.announcer import best_effort
+from leafwise_gateway.dependencies import Id, Offset, Services, TheGateway, page_of
+from leafwise_gateway.openapi import problems
+
+router = APIRouter(prefix="/api/documents", tags=["documents"])
+
+# A viewer needs every page's size before it can lay out any.
+ALL_PAGES = 100_000
+
+
+@router.get("")
+async def list_documents(services: Services, listing: Annotated[DocumentListing, Query()]) -> Paged[Document]:
+    return await services.storage.list_documents(listing)
+
+
+@router.get("/{doc_id}", responses=problems(404))
+async def get_document(services: Services, doc_id: Id) -> Document:
+    return await services.storage.get_document(doc_id)
+
+
+@router.patch("/{doc_id}", responses=problems(404, 409))
+async def change_document(
+    gateway: TheGateway,
+    doc_id: Id,
+    change: Annotated[DocumentChange, Body(examples=[{"name": "Annual report 2018", "card": {"period": "2018"}}])],
+) -> Document:
+    """Only the fields that are sent change."""
+    return gateway.announcer.changed(await gateway.peers.storage.change_document(doc_id, change))
+
+
+@router.delete("/{doc_id}", status_code=204, responses=problems(404))
+async def delete_document(gateway: TheGateway, doc_id: Id) -> None:
+    """Remove the file, its text, tree and index rows, and the cached answers that drew on it."""
+    await gateway.peers.storage.delete_document(doc_id)
+    gateway.announcer.deleted(doc_id)
+    # The cache is told directly too, so that the text leaves it even while the query service is down.
+    await asyncio.gather(
+        best_effort("have the query service forget a document", partial(gateway.peers.query.forget, doc_id)),
+        best_effort("have the cache forget a document", partial(gateway.peers.cache.forget, doc_id)),
+    )
+
+
+@router.get("/{doc_id}/tree", response_model=TreeView, responses=problems(404, 409))
+async def get_tree(
+    services: Services, doc_id: Id, text: Annotated[bool, Query(description="Add each node's text.")] = False
+) -> Response:
+    return Response(await services.storage.tree_json(doc_id, text), media_type="application/json")
+
+
+@router.get("/{doc_id}/nodes/{node}", responses=problems(404, 409))
+async def get_node(
+    services: Services, doc_id: Id, node: Annotated[str, Path(description="The node's `id`.", examples=["3.2"])]
+) -> NodeView:
+    """A section, with its text."""
+    return await services.storage.get_node(doc_id, node)
+
+
+@router.get("/{doc_id}/pages", responses=problems(404, 409))
+async def list_pages(
+    services: Services, doc_id: Id, limit: Annotated[int, Query(ge=1, le=ALL_PAGES)] = ALL_PAGES, offset: Offset = 0
+) -> Paged[PageLayout]:
+    """Each page's size and printed number."""
+    return page_of(await services.storage.list_pages(doc_id), limit, offset)
+
+
+@router.get("/{doc_id}/pages/{page}", responses=problems(404, 409))
+async def get_page(services: Services, doc_id: Id, page: Id) -> PageView:
+    """A page's text. Pages count from 1."""
+    return await services.storage.get_page(doc_id, page)

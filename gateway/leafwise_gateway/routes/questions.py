@@ -1,0 +1,86 @@
+"""Searching and asking."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Request, Response
+from fastapi.sse import format_sse_event
+
+from leafwise_core.errors import UnavailableError
+from leafwise_core.schemas.answers import Answer, QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.base import Problem
+from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent
+from leafwise_core.web import explained
+from leafwise_gateway.dependencies import Services
+from leafwise_gateway.openapi import SCHEMAS, problems
+from leafwise_gateway.streaming import PatientStream, closing, while_connected
+
+router = APIRouter(prefix="/api", tags=["questions"], responses=problems(404, 409))
+
+EVENT_STREAM = "text/event-stream"
+EXAMPLE = {"question": "What was spent on property, plant and equipment in 2018?", "doc_ids": [1]}
+
+
+@router.post("/search")
+async def search(
+    request: Request, services: Services, body: Annotated[SearchRequest, Body(examples=[EXAMPLE | {"max_pages": 5}])]
+) -> SearchResult:
+    """The evidence for a question, best first, without an answer."""
+    return await while_connected(request.receive, services.query.search(body))
+
+
+@router.post(
+    "/query",
+    response_model=Answer,
+    responses={
+        200: {
+            "description": "The answer; with `stream`, server-sent events that end with `done` or `error`.",
+            "content": {EVENT_STREAM: {"schema": {"$ref": f"{SCHEMAS}AnswerEvent"}}},
+        }
+    },
+)
+async def query(
+    request: Request, services: Services, body: Annotated[QueryRequest, Body(examples=[EXAMPLE])]
+) -> Answer | Response:
+    """An answer with checked citations. Closing the connection cancels the question."""
+    events = services.chat.ask(body)
+    if not body.stream:
+        return await while_connected(request.receive, _final_answer(events))
+    return PatientStream(
+        _server_sent(events),
+        headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"},
+        media_type=EVENT_STREAM,
+        heartbeat=format_sse_event(comment="waiting"),
+    )
+
+
+async def _checked(events: AsyncIterator[AnswerEvent]) -> AsyncIterator[AnswerEvent]:
+    """The same events, sure to end with `done` or to raise."""
+    event = None
+    async with closing(events):
+        async for event in events:
+            if isinstance(event, ErrorEvent):
+                raise event.problem.as_error()
+            yield event
+    if not isinstance(event, DoneEvent):
+        raise UnavailableError("answer_interrupted", "The answer broke off before its end. Ask again.")
+
+
+async def _final_answer(events: AsyncIterator[AnswerEvent]) -> Answer:
+    answers = [event.result async for event in _checked(events) if isinstance(event, DoneEvent)]
+    return answers[-1]
+
+
+async def _server_sent(events: AsyncIterator[AnswerEvent]) -> AsyncIterator[bytes]:
+    events = _checked(events)
+    async with closing(events):
+        yield _encode(await anext(events))  # An error this early still has its own status.
+        try:
+            async for event in events:
+                yield _encode(event)
+        except Exception as error:
+            yield _encode(ErrorEvent(problem=Problem.of(explained(error))))
+
+
+def _encode(event: AnswerEvent) -> bytes:
+    return format_sse_event(event=event.type, data_str=event.model_dump_json())

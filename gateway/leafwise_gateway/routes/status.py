@@ -1,0 +1,94 @@
+"""How the system is doing."""
+
+import asyncio
+import time
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from leafwise_core.config import ServiceName
+from leafwise_core.schemas.base import Paged, Schema
+from leafwise_core.schemas.usage import DailyUsage
+from leafwise_core.services.base import Service
+from leafwise_core.services.cache import CacheStats
+from leafwise_core.web import explained
+from leafwise_gateway.dependencies import Services, TheGateway, page_of
+from leafwise_gateway.openapi import problems
+
+router = APIRouter(tags=["status"])
+
+# A healthy service answers in milliseconds, and a container's health check waits only a few seconds.
+CHECK_SECONDS = 1.0
+# Without the cache, answers only take longer.
+OPTIONAL: frozenset[ServiceName] = frozenset({"cache"})
+
+
+class ServiceHealth(Schema):
+    status: Literal["ok", "down"]
+    needed: bool
+    detail: str | None
+    """Why it is down."""
+    seconds: float
+
+
+class Health(Schema):
+    status: Literal["ok", "degraded", "down"]
+    """`degraded` means that only a service that is not needed is down."""
+    services: dict[ServiceName, ServiceHealth]
+
+
+@router.get("/health", responses={503: {"model": Health, "description": "A service that is needed is down."}})
+async def get_health(gateway: TheGateway, response: Response) -> Health:
+    peers = gateway.peers
+    services: dict[ServiceName, Service] = {
+        "gateway": gateway.indexer,
+        "document": peers.document,
+        "tree": peers.tree,
+        "query": peers.query,
+        "chat": peers.chat,
+        "storage": peers.storage,
+        "cache": peers.cache,
+        "settings": peers.settings,
+    }
+    states = await asyncio.gather(*(_health_of(name, service) for name, service in services.items()))
+    down = [state for state in states if state.status == "down"]
+    serving = not any(state.needed for state in down)
+    response.status_code = 200 if serving else 503
+    response.headers["Cache-Control"] = "no-store"
+    return Health(
+        status="down" if not serving else "degraded" if down else "ok",
+        services=dict(zip(services, states, strict=True)),
+    )
+
+
+@router.get("/api/usage", responses=problems(422, 503))
+async def list_usage(services: Services, days: Annotated[int, Query(ge=1, le=1000)] = 30) -> Paged[DailyUsage]:
+    """The model's calls, tokens and cost, by day."""
+    return page_of(await services.storage.daily_usage(days), days, 0)
+
+
+@router.get("/api/cache", responses=problems(503))
+async def get_cache_stats(services: Services) -> CacheStats:
+    return await services.cache.stats()
+
+
+async def _health_of(name: ServiceName, service: Service) -> ServiceHealth:
+    started = time.perf_counter()
+    fault = await _fault_of(service)
+    return ServiceHealth(
+        status="down" if fault else "ok",
+        needed=name not in OPTIONAL,
+        detail=fault,
+        seconds=round(time.perf_counter() - started, 4),
+    )
+
+
+async def _fault_of(service: Service) -> str | None:
+    try:
+        async with asyncio.timeout(CHECK_SECONDS):
+            await service.check()
+    except TimeoutError:
+        return f"It did not answer within {CHECK_SECONDS:g} s."
+    except Exception as error:
+        return explained(error).detail
+    return None

@@ -1,0 +1,95 @@
+"""The routes that start indexing."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+import msgspec
+from fastapi import APIRouter, File, Form, Query, Request, UploadFile
+from pydantic import JsonValue, TypeAdapter
+
+from leafwise_core.errors import InvalidError
+from leafwise_core.schemas.documents import DEFAULT_COLLECTION, Document, Name, Upload
+from leafwise_gateway.body_limit import MEGABYTE, file_too_large
+from leafwise_gateway.dependencies import Gateway, Id, TheGateway
+from leafwise_gateway.file_names import clean_name
+from leafwise_gateway.openapi import problems
+from leafwise_gateway.streaming import while_connected
+
+router = APIRouter(prefix="/api/documents", tags=["documents"])
+
+# Metadata comes back with every listing.
+MAX_METADATA_BYTES = 64 * 1024
+
+Wait = Annotated[bool, Query(description="Reply only when the document is indexed or has failed.")]
+Password = Annotated[str | None, Form(description="Opens a locked PDF, once. It is not kept.", examples=[""])]
+
+
+@router.post("", status_code=202, responses=problems(409, 413, 415))
+async def upload_document(
+    request: Request,
+    gateway: TheGateway,
+    file: Annotated[UploadFile, File()],
+    password: Password = None,
+    collection: Annotated[Name, Form(description="Made if it does not exist.")] = DEFAULT_COLLECTION,
+    external_id: Annotated[Name | None, Form(description="Your own name for it.", examples=[""])] = None,
+    metadata: Annotated[str, Form(description="A JSON object.", examples=['{"year": 2018}'])] = "{}",
+    wait: Wait = False,
+) -> Document:
+    """Add a file and start indexing it. Bytes that the collection already holds give that document."""
+    upload = Upload(
+        name=clean_name(file.filename or ""), collection=collection, external_id=external_id, metadata=_parse(metadata)
+    )
+    return await _index(await _admit(gateway, upload, password, file), gateway, request, wait)
+
+
+@router.put("/{doc_id}/file", status_code=202, responses=problems(404, 409, 413, 415))
+async def replace_file(
+    request: Request,
+    gateway: TheGateway,
+    doc_id: Id,
+    file: Annotated[UploadFile, File()],
+    password: Password = None,
+    wait: Wait = False,
+) -> Document:
+    """Replace a document's file. The old version answers questions until the new one is whole."""
+    document = await gateway.peers.storage.get_document(doc_id)
+    upload = Upload(name=clean_name(file.filename or ""), collection=document.collection, replaces=doc_id)
+    return await _index(await _admit(gateway, upload, password, file), gateway, request, wait)
+
+
+@router.post("/{doc_id}/reindex", status_code=202, responses=problems(404))
+async def reindex_document(request: Request, gateway: TheGateway, doc_id: Id, wait: Wait = False) -> Document:
+    """Index the stored file again, with today's settings. This also retries a failed document."""
+    return await _index(await gateway.peers.storage.queue_reindex(doc_id), gateway, request, wait)
+
+
+@router.post("/{doc_id}/summarise", status_code=202, responses=problems(404, 409))
+async def summarise_document(gateway: TheGateway, doc_id: Id) -> Document:
+    """Have the model write the summaries that an indexed document lacks."""
+    return await gateway.indexer.summarise(doc_id)
+
+
+async def _admit(gateway: Gateway, upload: Upload, password: str | None, file: UploadFile) -> Document:
+    if (file.size or 0) > gateway.config.max_upload_mb * MEGABYTE:
+        raise file_too_large(gateway.config.max_upload_mb)
+    return await gateway.peers.document.admit(upload, password, _chunks(file))
+
+
+async def _index(document: Document, gateway: Gateway, request: Request, wait: bool) -> Document:
+    await gateway.indexer.start(document)
+    return await while_connected(request.receive, gateway.indexer.settled(document.doc_id)) if wait else document
+
+
+async def _chunks(file: UploadFile) -> AsyncIterator[bytes]:
+    while chunk := await file.read(MEGABYTE):
+        yield chunk
+
+
+def _parse(metadata: str) -> dict[str, JsonValue]:
+    if len(metadata.encode()) > MAX_METADATA_BYTES:
+        raise InvalidError("bad_metadata", f"`metadata` is over {MAX_METADATA_BYTES // 1024} kB. Send less.")
+    try:
+        # Unlike pydantic's, this parser refuses NaN and Infinity, which no reply could hold.
+        return TypeAdapter(dict[str, JsonValue]).validate_python(msgspec.json.decode(metadata))
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        raise InvalidError("bad_metadata", '`metadata` must be a JSON object, such as {"year": 2018}.') from None

@@ -1,0 +1,86 @@
+"""Replies that take a while: they keep an early error's status, and stop when the client leaves."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Mapping
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from starlette.requests import ClientDisconnect
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+T = TypeVar("T")
+
+# Proxies drop a connection that is silent for a minute, and a small machine's model can think for longer.
+HEARTBEAT_SECONDS = 15.0
+
+
+@asynccontextmanager
+async def closing(stream: AsyncIterator[object]) -> AsyncIterator[None]:
+    """Stop the work behind a stream on leaving, rather than when the stream is collected."""
+    try:
+        yield
+    finally:
+        if isinstance(stream, AsyncGenerator):
+            await stream.aclose()
+
+
+async def while_connected(receive: Receive, work: Coroutine[Any, Any, T]) -> T:
+    """The work's result. If the client leaves first, the work is cancelled. The body must have been read."""
+    working = asyncio.create_task(work)
+    leaving = asyncio.create_task(_disconnect(receive))
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        working.cancel()
+        leaving.cancel()
+        await asyncio.wait([working, leaving])
+    if working.cancelled():
+        raise ClientDisconnect
+    return working.result()
+
+
+async def _disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+class PatientStream(StreamingResponse):
+    """Sends its status only with the first chunk, so that an error before then is an ordinary error reply."""
+
+    def __init__(
+        self,
+        chunks: AsyncIterator[bytes],
+        status_code: int = 200,
+        headers: Mapping[str, str] | None = None,
+        media_type: str | None = None,
+        heartbeat: bytes | None = None,
+    ) -> None:
+        super().__init__(chunks, status_code, headers, media_type)
+        self._chunks = chunks
+        self._heartbeat = heartbeat
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await while_connected(receive, self._send_chunks(send))
+        await send({"type": "http.response.body", "body": b""})
+
+    async def _send_chunks(self, send: Send) -> None:
+        async with closing(self._chunks):
+            first = await anext(self._chunks, b"")
+            await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
+            await _send_chunk(send, first)
+            beating = asyncio.create_task(self._beat(send))
+            try:
+                async for chunk in self._chunks:
+                    await _send_chunk(send, chunk)
+            finally:
+                beating.cancel()
+
+    async def _beat(self, send: Send) -> None:
+        while self._heartbeat:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await _send_chunk(send, self._heartbeat)
+
+
+async def _send_chunk(send: Send, chunk: bytes) -> None:
+    await send({"type": "http.response.body", "body": chunk, "more_body": True})
