@@ -22,7 +22,8 @@ class Schema(BaseModel):
 class Input(Schema):
     """What a user sends: a misspelt field is an error, not a default."""
 
-    model_config = ConfigDict(extra="forbid")
+    # Built at once: FastAPI and pydantic warn about a request body whose build is deferred.
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
 
 class Paged(Schema, Generic[T]):
