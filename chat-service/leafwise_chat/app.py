@@ -35,7 +35,7 @@ def create_app(config: Config, *, storage: StorageService, query: QueryService) 
         await conversations.aclose()
         await hub.aclose()
 
-    app = ServiceApp("chat", ChatService, Chat(query, conversations, progress), config, lifespan)
+    app = ServiceApp[ChatService]("chat", ChatService, Chat(query, conversations, progress), config, lifespan)
     guarded = _SecretGuard(hub, config.secret("service_secret"))
     app.router.routes += [Route("/socket.io/", guarded), WebSocketRoute("/socket.io/", guarded)]
     app.state.socket_app = hub
@@ -51,8 +51,8 @@ class _SecretGuard:
         try:
             require_secret(HTTPConnection(scope), self._secret)
         except UnauthorizedError as error:
-            refuse = (
-                WebSocketClose(WS_1008_POLICY_VIOLATION) if scope["type"] == "websocket" else problem_response(error)
-            )
-            return await refuse(scope, receive, send)
-        await self._app(scope, receive, send)
+            is_websocket = scope["type"] == "websocket"
+            refusal = WebSocketClose(WS_1008_POLICY_VIOLATION) if is_websocket else problem_response(error)
+            await refusal(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)

@@ -29,6 +29,8 @@ CANCELLED = Problem.of(ConflictError("cancelled", "The question was stopped befo
 INTERRUPTED = Problem.of(UnavailableError("interrupted", "The answer broke off before its end. Ask again."))
 # Enough to store the interrupted turns, and within the 10 s that a container is given to stop.
 SHUTDOWN_SECONDS = 3
+# As long as any name that a user may give.
+MAX_TITLE_LENGTH = 255
 
 log = logging.getLogger("leafwise.chat")
 
@@ -48,7 +50,8 @@ class Conversations:
             events = await web.begun(source)
             conversation_id = request.conversation_id
             if conversation_id is None:
-                conversation_id = (await self._storage.create_conversation()).conversation_id
+                title = " ".join(request.question.split())[:MAX_TITLE_LENGTH]
+                conversation_id = (await self._storage.create_conversation(title)).conversation_id
             if join:
                 await join(conversation_room(conversation_id))
         except BaseException:
@@ -116,8 +119,7 @@ class Conversations:
 async def _until_stopped(question: Question, events: Events) -> Ending:
     """Stopping cancels only the relay, never the storing that follows it."""
     relay = asyncio.create_task(_relay(question, events))
-    await asyncio.wait([relay, question.stopped], return_when=asyncio.FIRST_COMPLETED)
-    relay.cancel()
+    question.stopped.add_done_callback(lambda _: relay.cancel())
     await asyncio.wait([relay])
     if relay.cancelled():
         return ErrorEvent(problem=question.stopped.result() if question.stopped.done() else INTERRUPTED)

@@ -2,7 +2,6 @@
 
 import asyncio
 import importlib
-from contextlib import suppress
 from typing import Any, Protocol
 
 from pydantic import JsonValue
@@ -39,7 +38,7 @@ class Hub:
 
     async def join(self, sid: str, room: str) -> None:
         """The socket may have dropped while its request was under way, which must not fail the request."""
-        with suppress(KeyError, ValueError):
+        if self._server.rooms(sid):
             await self._server.enter_room(sid, room)
 
     async def leave(self, sid: str, room: str) -> None:

@@ -46,7 +46,8 @@ class _Forwarder:
         url = self._url.copy_with(params=QueryParams(scope["query_string"]).multi_items())
         headers = {SECRET_HEADER: self._secret, REQUEST_ID_HEADER: current_request().request_id}
         if scope["type"] == "websocket":
-            return await _forward_websocket(WebSocket(scope, receive, send), url, headers)
+            await _forward_websocket(WebSocket(scope, receive, send), url, headers)
+            return
         try:
             response = await self._forward_poll(Request(scope, receive), url, headers)
         except LeafwiseError as error:
@@ -94,7 +95,8 @@ async def _forward_websocket(client: WebSocket, url: httpx.URL, headers: dict[st
     except (OSError, WebSocketException):
         # A refused handshake would reach the client as 403, which reads as a ban and not as an outage.
         await client.accept()
-        return await _close(client)
+        await _close(client)
+        return
     async with chat:
         await client.accept()
         await _relay(client, chat)
