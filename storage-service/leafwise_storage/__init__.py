@@ -1,0 +1,1 @@
+"""Documents, their files and trees, the word index, conversations and usage."""

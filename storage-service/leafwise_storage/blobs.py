@@ -1,0 +1,184 @@
+"""Files, contents and trees in the object store, under random keys, with none left behind.
+
+The store and the database share no transaction, so `loose_blobs` keeps the account. A key is entered there
+before its first byte is written, leaves in the transaction that gives it to a version, and returns in the
+transaction that drops the version. Whenever a process dies, a later sweep finds all that it left.
+"""
+
+import asyncio
+import logging
+import os
+import threading
+import uuid
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+
+import obstore
+from obstore.exceptions import BaseError
+from obstore.store import LocalStore
+from sqlalchemy import Connection, delete, insert, select, update
+
+from leafwise_core.errors import ConflictError, UnavailableError
+from leafwise_storage.columns import now
+from leafwise_storage.tables import loose_blobs
+from leafwise_storage.transactions import Database, disk_full
+
+# Far longer than storing the largest upload takes. After it, the writer is taken for dead.
+HOLD = timedelta(hours=1)
+# The smallest part that S3 accepts, and so about as much of an upload as is in memory at once.
+PART_BYTES = 5 << 20
+CHUNK_BYTES = 1 << 20
+
+log = logging.getLogger(__name__)
+
+
+class Blobs:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self._folder = folder
+        self._store = LocalStore(folder, mkdir=True)
+        self._database = database
+
+    @asynccontextmanager
+    async def draft(self, body: AsyncIterator[bytes] | bytes) -> AsyncIterator["Draft"]:
+        """A stored blob, which is deleted again unless a transaction inside the block calls `keep`."""
+        draft = Draft(self._store, self._folder, self._database)
+        try:
+            await asyncio.to_thread(draft.enter)
+            if isinstance(body, bytes):
+                await asyncio.to_thread(draft.write, body)
+            else:
+                async for chunk in body:
+                    await asyncio.to_thread(draft.write, chunk)
+            await asyncio.to_thread(draft.finish)
+            yield draft
+        finally:
+            await asyncio.shield(asyncio.to_thread(self._sweep, draft))
+
+    def get(self, key: str) -> bytes:
+        with _clear_errors():
+            return obstore.get(self._store, key).bytes().to_bytes()
+
+    async def stream(self, key: str, start: int, end: int) -> AsyncIterator[bytes]:
+        if start >= end:
+            return
+        with _clear_errors():
+            found = await asyncio.to_thread(obstore.get, self._store, key, options={"range": (start, end)})
+            chunks = iter(found.stream(min_chunk_size=CHUNK_BYTES))
+            while chunk := await asyncio.to_thread(lambda: next(chunks, None)):
+                yield bytes(chunk)
+
+    async def sweep(self) -> None:
+        """Delete the blobs that no version names and no writer holds."""
+        await asyncio.to_thread(self._sweep)
+
+    def _sweep(self, ended: "Draft | None" = None) -> None:
+        try:
+            if ended:
+                ended.stop()
+            with self._database.transaction(writing=True) as db:
+                keys = _give_up(db, ended.key if ended else None)
+            for key in keys:
+                self._delete(key)
+                with self._database.transaction(writing=True) as db:
+                    db.execute(delete(loose_blobs).where(loose_blobs.c.key == key))
+            if ended and ended.refused:
+                self._delete(ended.key)
+        except UnavailableError as error:
+            log.warning("Unused blobs are left for the next sweep: %s", error)
+
+    def _delete(self, key: str) -> None:
+        with _clear_errors(), suppress(FileNotFoundError):
+            # A folder keeps an unfinished write as "key#1", a name that the store's own calls refuse.
+            for unfinished in self._folder.glob(f"{key}#*"):
+                unfinished.unlink(missing_ok=True)
+            obstore.delete(self._store, key)
+
+
+class Draft:
+    """A blob being written. A cancelled task leaves its thread running, so `stop` waits for the step under way."""
+
+    def __init__(self, store: LocalStore, folder: Path, database: Database) -> None:
+        name = uuid.uuid4().hex
+        self.key = f"{name[:2]}/{name}"
+        self.size = 0
+        self.refused = False
+        self._path = folder / self.key
+        self._database = database
+        self._step = threading.Lock()
+        self._writer: obstore.WritableFile | None = obstore.open_writer(
+            store, self.key, buffer_size=PART_BYTES, max_concurrency=2
+        )
+
+    def enter(self) -> None:
+        with self._step, self._database.transaction(writing=True) as db:
+            if self._writer:
+                db.execute(insert(loose_blobs).values(key=self.key, held_until=now() + HOLD))
+
+    def write(self, chunk: bytes) -> None:
+        with self._step, _clear_errors():
+            if self._writer:
+                self._writer.write(chunk)
+                self.size += len(chunk)
+
+    def finish(self) -> None:
+        with self._step, _clear_errors():
+            if self._writer:
+                self._writer.close()
+                _flush_to_disk(self._path)
+
+    def stop(self) -> None:
+        with self._step:
+            self._writer = None
+
+    def keep(self, db: Connection) -> str:
+        """Gives the key, for this transaction to store in a version."""
+        held = delete(loose_blobs).where(loose_blobs.c.key == self.key, loose_blobs.c.held_until.is_not(None))
+        if not db.execute(held).rowcount:
+            self.refused = True
+            raise UnavailableError("write_expired", "Storing the file took too long. Send it again.")
+        return self.key
+
+
+def release(db: Connection, keys: Iterable[str]) -> None:
+    """Leave blobs to the next sweep, if this transaction commits."""
+    if rows := [{"key": key} for key in keys]:
+        db.execute(insert(loose_blobs), rows)
+
+
+def version_gone() -> ConflictError:
+    return ConflictError("version_gone", "That version of the document has been replaced or deleted. Try again.")
+
+
+def _give_up(db: Connection, key: str | None) -> list[str]:
+    """Committed before anything is deleted, so that `keep` cannot take a blob that a sweep has chosen."""
+    over = (loose_blobs.c.held_until < now()) | (loose_blobs.c.key == key)
+    db.execute(update(loose_blobs).where(over).values(held_until=None))
+    return list(db.scalars(select(loose_blobs.c.key).where(loose_blobs.c.held_until.is_(None))))
+
+
+def _flush_to_disk(path: Path) -> None:
+    """So that after a power cut the database names no file that the disk never got."""
+    for each in (path, path.parent) if os.name == "posix" else ():
+        descriptor = os.open(each, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def _clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise version_gone() from None
+    except (OSError, BaseError) as error:
+        log.warning("The blob store failed: %s", error)
+        # obstore passes on the system's message, but not its number.
+        if "No space left" in str(error) or "quota exceeded" in str(error):
+            raise disk_full() from error
+        raise UnavailableError(
+            "files_unavailable", "The library's files cannot be used just now. Check the data folder, and try again."
+        ) from error

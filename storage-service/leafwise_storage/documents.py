@@ -1,0 +1,153 @@
+"""Documents as their users see them: shown, listed and edited."""
+
+import json
+import math
+import unicodedata
+from typing import Any
+
+from pydantic import JsonValue
+from sqlalchemy import ColumnElement, Connection, func, select, update
+
+from leafwise_core.errors import ConflictError, InvalidError
+from leafwise_core.schemas.base import Paged
+from leafwise_core.schemas.documents import Document, DocumentChange, DocumentListing
+from leafwise_storage import access, collections, tables
+from leafwise_storage.columns import checked_text, mended_text, now
+from leafwise_storage.tables import documents, versions
+from leafwise_storage.transactions import Record
+
+# Every listing carries each document's metadata and card, so they are for labels, not for payloads.
+MAX_LABEL_BYTES = 64 * 1024
+MAX_LABEL_DEPTH = 32
+
+_SORT_COLUMNS = {
+    "created_at": documents.c.id,
+    "name": documents.c.folded_name,
+    "num_pages": documents.c.num_pages,
+    "status": documents.c.status,
+}
+
+
+def view(row: Record) -> Document:
+    fields = row._asdict()
+    fields["doc_id"] = fields["id"]
+    fields["card"] = fields["card"] | fields["card_corrections"]
+    if fields["summaries_warning"]:
+        fields["warnings"] = [*fields["warnings"], fields["summaries_warning"]]
+    return Document.model_validate(fields)
+
+
+def get(db: Connection, doc_id: int) -> Document:
+    return view(access.document(db, doc_id))
+
+
+def save(db: Connection, doc_id: int, **values: Any) -> Document:
+    db.execute(update(documents).where(documents.c.id == doc_id).values(**values, updated_at=now()))
+    return get(db, doc_id)
+
+
+def list_page(db: Connection, listing: DocumentListing) -> Paged[Document]:
+    matching = access.documents().where(*_filters(listing))
+    total = db.execute(matching.with_only_columns(func.count())).scalar_one()
+    columns = (_SORT_COLUMNS[listing.sort], documents.c.id)
+    order = [(column.desc() if listing.descending else column.asc()).nulls_last() for column in columns]
+    rows = db.execute(matching.order_by(*order).limit(listing.limit).offset(listing.offset))
+    return Paged[Document](items=[view(row) for row in rows], total=total, limit=listing.limit, offset=listing.offset)
+
+
+def searchable(db: Connection, doc_ids: list[int] | None) -> list[Document]:
+    if doc_ids is None:
+        answering = access.documents().where(documents.c.version > 0).order_by(documents.c.id)
+        return [view(row) for row in db.execute(answering)]
+    rows = {row.id: row for row in db.execute(access.documents().where(documents.c.id.in_(doc_ids)))}
+    for doc_id in doc_ids:
+        if doc_id not in rows:
+            raise access.no_document(doc_id)
+        require_indexed(rows[doc_id])
+    return [view(rows[doc_id]) for doc_id in dict.fromkeys(doc_ids)]
+
+
+def unfinished(db: Connection) -> list[Document]:
+    working = documents.c.pending_version.is_not(None) | (documents.c.summaries == "running")
+    return [view(row) for row in db.execute(access.documents().where(working).order_by(documents.c.id))]
+
+
+def require_indexed(row: Record) -> None:
+    if row.version:
+        return
+    if row.error:
+        raise ConflictError("document_failed", f"Document {row.id} could not be indexed. {row.error['detail']}")
+    raise ConflictError("not_indexed", f"Document {row.id} is still being indexed. Try again when it is `indexed`.")
+
+
+def change(db: Connection, doc_id: int, change: DocumentChange) -> Document:
+    """A null `external_id`, `metadata` or `card` clears it. For the card, that drops the corrections."""
+    collections.lock(db)
+    row = access.document(db, doc_id, lock=True)
+    values: dict[str, Any] = {}
+    if change.name is not None:
+        values |= name_columns(change.name)
+    if change.collection is not None:
+        values["collection_id"] = _destination(db, doc_id, change.collection)
+    if "external_id" in change.model_fields_set:
+        values["external_id"] = change.external_id
+    if "metadata" in change.model_fields_set:
+        values["metadata"] = checked_labels("metadata", change.metadata or {})
+    if "card" in change.model_fields_set:
+        corrections = row.card_corrections | change.card.model_dump(exclude_unset=True) if change.card else {}
+        values |= card_columns(row.card, checked_labels("card", corrections))
+    return save(db, doc_id, **values)
+
+
+def name_columns(name: str) -> dict[str, Any]:
+    return {"name": name, "folded_name": _folded(name)}
+
+
+def card_columns(card: dict[str, Any], corrections: dict[str, Any]) -> dict[str, Any]:
+    title = (card | corrections).get("title", "")
+    return {"card": card, "card_corrections": corrections, "folded_title": _folded(mended_text(title))}
+
+
+def checked_labels(field: str, labels: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """Refuses what could be stored but never shown again."""
+    _check_value(field, labels, depth=0)
+    if len(json.dumps(labels, ensure_ascii=False).encode()) > MAX_LABEL_BYTES:
+        raise InvalidError(f"invalid_{field}", f"`{field}` is over {MAX_LABEL_BYTES // 1024} KB. Send less.")
+    return labels
+
+
+def _check_value(field: str, value: JsonValue, depth: int) -> None:
+    if depth > MAX_LABEL_DEPTH:
+        raise InvalidError(f"invalid_{field}", f"`{field}` is nested over {MAX_LABEL_DEPTH} levels deep. Flatten it.")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InvalidError(f"invalid_{field}", f"`{field}` holds {value}, which is no JSON number. Send it as text.")
+    if isinstance(value, str):
+        checked_text(value)
+    elif isinstance(value, dict | list):
+        for part in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_value(field, part, depth + 1)
+
+
+def _destination(db: Connection, doc_id: int, collection: str) -> int:
+    collection_id = collections.find_or_create(db, collection)
+    for sha256 in db.scalars(select(versions.c.sha256).where(versions.c.document_id == doc_id)).all():
+        collections.refuse_duplicate(db, collection_id, sha256, doc_id)
+    return collection_id
+
+
+def _filters(listing: DocumentListing) -> list[ColumnElement[bool]]:
+    wanted = [
+        (tables.collections.c.name, listing.collection),
+        (documents.c.external_id, listing.external_id),
+        (documents.c.status, listing.status),
+    ]
+    filters = [column == value for column, value in wanted if value is not None]
+    if listing.search is not None:
+        part = _folded(listing.search)
+        in_name = documents.c.folded_name.contains(part, autoescape=True)
+        filters.append(in_name | documents.c.folded_title.contains(part, autoescape=True))
+    return filters
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

@@ -1,0 +1,251 @@
+"""The storage protocol: each method is one transaction, with its blobs written before it and swept after it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+from sqlalchemy import select
+
+from leafwise_core import export
+from leafwise_core.config import Config
+from leafwise_core.content import Content
+from leafwise_core.errors import ConflictError, UnavailableError
+from leafwise_core.schemas.answers import Answer
+from leafwise_core.schemas.base import Paged, Problem
+from leafwise_core.schemas.conversations import Conversation, Transcript, Turn
+from leafwise_core.schemas.documents import (
+    Collection,
+    Document,
+    DocumentChange,
+    DocumentListing,
+    FileFacts,
+    Status,
+    SummariesState,
+    Upload,
+    VersionFacts,
+)
+from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.schemas.trees import NodeView, PageLayout, PageView
+from leafwise_core.schemas.usage import DailyUsage, ModelCall
+from leafwise_core.services.storage import StorageService
+from leafwise_core.tree import Tree
+from leafwise_storage import collections, conversations, documents, uploads, usage, versions, word_index
+from leafwise_storage import summaries as summary_layer
+from leafwise_storage.blobs import Blobs
+from leafwise_storage.decoded import Decoded, DecodedVersions
+from leafwise_storage.transactions import Database, Record
+
+T = TypeVar("T")
+
+# Blobs normally go with the call that frees them. This round is for what a crash or an outage left.
+TIDY_EVERY_SECONDS = 60
+
+
+class Storage(StorageService):
+    def __init__(self, config: Config) -> None:
+        self._db = Database(config)
+        self._blobs = Blobs(config.data_dir.expanduser() / "blobs", self._db)
+        self._decoded = DecodedVersions(self._blobs)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        # Data from a newer version stops the start. A database that is not up yet only shows in the health check.
+        with suppress(UnavailableError):
+            await self.check()
+        tidying = asyncio.create_task(self._tidy())
+        try:
+            yield
+        finally:
+            tidying.cancel()
+            await asyncio.to_thread(self._db.close)
+
+    async def check(self) -> None:
+        await self._db.read(lambda db: db.scalar(select(1)))
+
+    async def add_file(self, upload: Upload, facts: FileFacts, body: AsyncIterator[bytes]) -> Document:
+        async with self._blobs.draft(body) as file:
+            return await self._db.write(uploads.add_file, upload, facts, file)
+
+    async def get_document(self, doc_id: int) -> Document:
+        return await self._db.read(documents.get, doc_id)
+
+    async def list_documents(self, listing: DocumentListing) -> Paged[Document]:
+        return await self._db.read(documents.list_page, listing)
+
+    async def searchable(self, doc_ids: list[int] | None) -> list[Document]:
+        return await self._db.read(documents.searchable, doc_ids)
+
+    async def change_document(self, doc_id: int, change: DocumentChange) -> Document:
+        return await self._db.write(documents.change, doc_id, change)
+
+    async def delete_document(self, doc_id: int) -> None:
+        await self._db.write(versions.delete_document, doc_id)
+        await self._blobs.sweep()
+
+    async def read_file(
+        self, doc_id: int, version: int | None = None, start: int = 0, end: int | None = None
+    ) -> AsyncIterator[bytes]:
+        if version is None:
+            row = await self._db.read(versions.live_or_newest, doc_id)
+        else:
+            row = await self._db.read(versions.get, doc_id, version)
+        start, end, _ = slice(start, end).indices(row.file_size)
+        async for chunk in self._blobs.stream(row.file_key, start, end):
+            yield chunk
+
+    async def file_size(self, doc_id: int) -> int:
+        return int((await self._db.read(versions.live_or_newest, doc_id)).file_size)
+
+    async def list_collections(self) -> list[Collection]:
+        return await self._db.read(collections.list_all)
+
+    async def create_collection(self, name: str) -> Collection:
+        return await self._db.write(collections.create, name)
+
+    async def rename_collection(self, collection_id: int, name: str) -> Collection:
+        return await self._db.write(collections.rename, collection_id, name)
+
+    async def delete_collection(self, collection_id: int) -> None:
+        await self._db.write(collections.remove, collection_id)
+
+    async def queue_reindex(self, doc_id: int) -> Document:
+        document = await self._db.write(versions.queue_reindex, doc_id)
+        await self._blobs.sweep()
+        return document
+
+    async def unfinished_documents(self) -> list[Document]:
+        return await self._db.read(documents.unfinished)
+
+    async def set_progress(self, doc_id: int, version: int, status: Status, progress: int) -> Document:
+        return await self._db.write(versions.set_progress, doc_id, version, status, progress)
+
+    async def put_content(self, doc_id: int, version: int, body: bytes) -> None:
+        async with self._blobs.draft(body) as content:
+            await self._db.write(versions.put_content, doc_id, version, content)
+
+    async def publish(
+        self, doc_id: int, version: int, facts: VersionFacts, config: TreeSettings, body: bytes
+    ) -> Document:
+        bands = await asyncio.to_thread(word_index.bands_of, facts.terms)
+        # Only an earlier version can have left summaries of text that is now gone.
+        text_keys = await self._text_keys(doc_id, version, body) if version > 1 else None
+        async with self._blobs.draft(body) as tree:
+            return await self._db.write(versions.publish, doc_id, version, facts, config, tree, bands, text_keys)
+
+    async def fail(self, doc_id: int, version: int, problem: Problem) -> Document:
+        document = await self._db.write(versions.fail, doc_id, version, problem)
+        await self._blobs.sweep()
+        return document
+
+    async def get_content(self, doc_id: int, version: int) -> bytes:
+        row = await self._db.read(versions.get, doc_id, version)
+        return await asyncio.to_thread(self._blobs.get, versions.blob_key(row, "content"))
+
+    async def get_tree(self, doc_id: int, version: int) -> bytes:
+        row = await self._db.read(versions.get, doc_id, version)
+        return await asyncio.to_thread(self._blobs.get, versions.blob_key(row, "tree"))
+
+    async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
+        return await self._db.read(word_index.shortlist, terms, doc_ids, limit)
+
+    async def tree_json(self, doc_id: int, text: bool) -> bytes:
+        written = await self.get_summaries(doc_id)
+
+        def show(row: Record, live: Decoded) -> bytes:
+            view = export.tree_view(
+                live.content,
+                live.tree,
+                config=live.settings,
+                doc_id=doc_id,
+                version=row.number,
+                summaries=written,
+                text=text,
+                created_at=row.published_at,
+            )
+            return view.model_dump_json().encode()
+
+        return await self._show(doc_id, show)
+
+    async def get_node(self, doc_id: int, node: str) -> NodeView:
+        written = await self.get_summaries(doc_id)
+        return await self._show(
+            doc_id,
+            lambda _, live: export.node_view(live.content, live.tree, node, config=live.settings, summaries=written),
+        )
+
+    async def get_page(self, doc_id: int, page: int) -> PageView:
+        return await self._show(doc_id, lambda _, live: export.page_view(live.content, live.tree, page))
+
+    async def list_pages(self, doc_id: int) -> list[PageLayout]:
+        return await self._show(doc_id, lambda _, live: [export.page_layout(page) for page in live.content.pages])
+
+    async def put_summaries(self, doc_id: int, model: str, summaries: dict[str, str]) -> None:
+        await self._db.write(summary_layer.put, doc_id, model, summaries)
+
+    async def get_summaries(self, doc_id: int, model: str | None = None) -> dict[str, str]:
+        return await self._db.read(summary_layer.get, doc_id, model)
+
+    async def set_summaries_state(
+        self, doc_id: int, version: int, state: SummariesState, warning: str | None = None
+    ) -> Document:
+        return await self._db.write(summary_layer.set_state, doc_id, version, state, warning)
+
+    async def create_conversation(self, title: str = "") -> Conversation:
+        return await self._db.write(conversations.create, title)
+
+    async def list_conversations(self, limit: int, offset: int) -> Paged[Conversation]:
+        return await self._db.read(conversations.list_page, limit, offset)
+
+    async def get_conversation(self, conversation_id: int) -> Transcript:
+        return await self._db.read(conversations.transcript, conversation_id)
+
+    async def rename_conversation(self, conversation_id: int, title: str) -> Conversation:
+        return await self._db.write(conversations.rename, conversation_id, title)
+
+    async def delete_conversation(self, conversation_id: int) -> None:
+        await self._db.write(conversations.remove, conversation_id)
+
+    async def add_turn(
+        self,
+        conversation_id: int,
+        question: str,
+        doc_ids: list[int] | None,
+        result: Answer | None,
+        error: Problem | None,
+    ) -> Turn:
+        return await self._db.write(conversations.add_turn, conversation_id, question, doc_ids, result, error)
+
+    async def record_call(self, call: ModelCall) -> None:
+        await self._db.write(usage.record, call)
+
+    async def daily_usage(self, days: int) -> list[DailyUsage]:
+        return await self._db.read(usage.daily, days)
+
+    async def _show(self, doc_id: int, show: Callable[[Record, Decoded], T]) -> T:
+        async def attempt() -> T:
+            row = await self._db.read(versions.live, doc_id)
+            return await asyncio.to_thread(lambda: show(row, self._decoded.get(row)))
+
+        try:
+            return await attempt()
+        except ConflictError as error:
+            if error.code != "version_gone":
+                raise
+            # Another version was switched in between reading the row and reading its blobs.
+            return await attempt()
+
+    async def _text_keys(self, doc_id: int, version: int, tree: bytes) -> set[str]:
+        stored = await self.get_content(doc_id, version)
+
+        def keys() -> set[str]:
+            content = Content.decode(stored)
+            return {node.text_key(content) for node in Tree.decode(tree).nodes}
+
+        return await asyncio.to_thread(keys)
+
+    async def _tidy(self) -> None:
+        while True:
+            await self._blobs.sweep()
+            await asyncio.to_thread(self._decoded.drop_expired)
+            await asyncio.sleep(TIDY_EVERY_SECONDS)

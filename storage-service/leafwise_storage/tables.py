@@ -1,0 +1,172 @@
+"""The tables. A change here needs a new script in `migrations/versions`; a test holds the two together."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from leafwise_storage.columns import Id, Json, Moment, Words, now
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _numbered(name: str, *parts: Any) -> Table:
+    """A table whose ids are never used twice."""
+    return Table(name, metadata, Column("id", Id, primary_key=True), *parts, sqlite_autoincrement=True)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _reference(name: str, target: str, on_delete: str | None = None, **options: Any) -> Column[int]:
+    return Column(name, Id, ForeignKey(f"{target}.id", ondelete=on_delete), nullable=False, **options)
+
+
+def _created_at() -> Column[datetime]:
+    return _required("created_at", Moment, default=now)
+
+
+users = _numbered("users", _required("name", Words), _created_at())
+
+collections = _numbered(
+    "collections",
+    _reference("owner_id", "users"),
+    _required("name", Words),
+    _created_at(),
+    UniqueConstraint("owner_id", "name"),
+)
+
+# A row holds all that a listing shows. The file's facts are those of the version that answers, else of the newest.
+documents = _numbered(
+    "documents",
+    _reference("collection_id", "collections"),
+    _reference("owner_id", "users"),
+    _required("name", Words),
+    # Folded here, since the two databases do not agree on case outside ASCII.
+    _required("folded_name", Words),
+    _required("folded_title", Words, default=""),
+    Column("external_id", Words, index=True),
+    _required("metadata", Json),
+    _required("sha256", Words),
+    _required("size", BigInteger),
+    _required("media_type", Words),
+    _required("version", Id, default=0),
+    Column("pending_version", Id),
+    _required("last_version", Id, default=0),
+    _required("status", Words, default="queued"),
+    _required("progress", Integer, default=0),
+    Column("error", Json),
+    Column("num_pages", Integer),
+    _required("num_terms", BigInteger, default=0),
+    _required("card", Json, default={}),
+    _required("card_corrections", Json, default={}),
+    _required("warnings", Json, default=[]),
+    _required("summaries", Words, default="none"),
+    _required("summaries_revision", Integer, default=0),
+    Column("summaries_warning", Words),
+    _required("usage", Json, default={}),
+    _created_at(),
+    _required("updated_at", Moment, default=now),
+    UniqueConstraint("collection_id", "sha256"),
+)
+
+# At most two for a document: the one that answers, and the one being made. They may share a file.
+versions = Table(
+    "versions",
+    metadata,
+    _reference("document_id", "documents", "CASCADE", primary_key=True),
+    _required("number", Id, primary_key=True),
+    _required("sha256", Words, index=True),
+    _required("size", BigInteger),
+    _required("media_type", Words),
+    _required("file_key", Words),
+    _required("file_size", BigInteger),
+    Column("content_key", Words),
+    Column("tree_key", Words),
+    Column("tree_settings", Json),
+    _created_at(),
+    Column("published_at", Moment),
+)
+
+# Every blob is named either by a version or here. One that is not held is rubbish.
+loose_blobs = Table("loose_blobs", metadata, _required("key", Words, primary_key=True), Column("held_until", Moment))
+
+# The terms that occur about `frequency` times in a document. The migration puts a full-text index on `terms`.
+word_bands = _numbered(
+    "word_bands",
+    _reference("document_id", "documents", "CASCADE", index=True),
+    _required("frequency", Integer),
+    _required("terms", Text),
+)
+
+summaries = Table(
+    "summaries",
+    metadata,
+    _reference("document_id", "documents", "CASCADE", primary_key=True),
+    _required("text_key", Words, primary_key=True),
+    _required("model", Words, primary_key=True),
+    _required("summary", Words),
+    _created_at(),
+)
+
+conversations = _numbered(
+    "conversations",
+    _reference("owner_id", "users"),
+    _required("title", Words),
+    Column("doc_ids", Json),
+    _created_at(),
+    _required("updated_at", Moment, default=now),
+    Index(None, "owner_id", "updated_at"),
+)
+
+turns = _numbered(
+    "turns",
+    _reference("conversation_id", "conversations", "CASCADE", index=True),
+    _required("question", Words),
+    Column("doc_ids", Json),
+    Column("result", Json),
+    Column("error", Json),
+    _created_at(),
+)
+
+model_calls = _numbered(
+    "model_calls",
+    _reference("user_id", "users"),
+    # No foreign key: what was spent on a document stays on record when it is deleted.
+    Column("document_id", Id),
+    _required("request_id", Words),
+    _required("purpose", Words),
+    _required("model", Words),
+    _required("calls", Integer),
+    _required("input_tokens", BigInteger),
+    _required("output_tokens", BigInteger),
+    _required("cached_tokens", BigInteger),
+    Column("cost_usd", Double),
+    _required("estimated", Boolean),
+    _required("seconds", Double),
+    Column("error_code", Words),
+    _required("day", Date),
+    _created_at(),
+    Index(None, "user_id", "day"),
+)

@@ -1,0 +1,103 @@
+"""Runs a function in one transaction, off the event loop, and turns the database's failures into ours."""
+
+import asyncio
+import contextvars
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, Engine, Row, exc
+
+from leafwise_core.config import Config
+from leafwise_core.database import database_url, migrate, open_database, read_only
+from leafwise_core.errors import LeafwiseError, UnavailableError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Record = Row[Any]
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+VERSION_TABLE = "storage_revision"
+# Readers and writers together stay within SQLAlchemy's 15 connections.
+THREADS = 4
+POSTGRES_DISK_FULL = "53100"
+
+log = logging.getLogger(__name__)
+
+
+class Database:
+    """Opened and migrated on first use, so the service may start before its database does."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._engines: tuple[Engine, Engine] | None = None
+        self._opening = threading.Lock()
+        self._readers = ThreadPoolExecutor(THREADS, "storage-read")
+        # SQLite has one writer at a time, and a queue is fairer than its own sleeping and retrying.
+        one_writer = database_url(config).get_backend_name() == "sqlite"
+        self._writers = ThreadPoolExecutor(1 if one_writer else THREADS, "storage-write")
+
+    async def read(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(lambda db: work(db, *args, **kwargs), writing=False)
+
+    async def write(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(lambda db: work(db, *args, **kwargs), writing=True)
+
+    @contextmanager
+    def transaction(self, *, writing: bool) -> Iterator[Connection]:
+        """For code that is already off the event loop."""
+        with _clear_errors():
+            writer, reader = self._open()
+            with (writer if writing else reader).begin() as db:
+                yield db
+
+    def close(self) -> None:
+        if self._engines:
+            self._engines[0].dispose()
+
+    async def _run(self, work: Callable[[Connection], T], *, writing: bool) -> T:
+        def transact() -> T:
+            with self.transaction(writing=writing) as db:
+                return work(db)
+
+        threads = self._writers if writing else self._readers
+        return await asyncio.get_running_loop().run_in_executor(threads, contextvars.copy_context().run, transact)
+
+    def _open(self) -> tuple[Engine, Engine]:
+        with self._opening:
+            if self._engines is None:
+                engine = open_database(self._config)
+                try:
+                    migrate(engine, MIGRATIONS, VERSION_TABLE)
+                except BaseException:
+                    engine.dispose()
+                    raise
+                self._engines = engine, read_only(engine)
+            return self._engines
+
+
+def disk_full() -> UnavailableError:
+    return UnavailableError("disk_full", "The disk that holds the library is full. Free some space and try again.")
+
+
+@contextmanager
+def _clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except (exc.OperationalError, exc.InterfaceError) as error:
+        log.warning("The database failed: %s", error.orig)
+        sqlite_full = getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        if sqlite_full or getattr(error.orig, "sqlstate", None) == POSTGRES_DISK_FULL:
+            raise disk_full() from error
+        raise UnavailableError(
+            "database_unavailable", "The database cannot be used just now. Check that it is running, and try again."
+        ) from error
+    except exc.StatementError as error:
+        if isinstance(error.orig, LeafwiseError):
+            raise error.orig from None
+        raise
