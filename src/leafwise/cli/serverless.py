@@ -3,16 +3,15 @@
 from collections.abc import AsyncIterator
 from pathlib import Path
 
+from leafwise.cli.files import index_file
 from leafwise_core.model import Model
+from leafwise_core.schemas.answers import QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.events import AnswerEvent
+from leafwise_core.schemas.usage import ModelCall
 from leafwise_query.answering import answer
 from leafwise_query.memory import MemoryLibrary
 from leafwise_query.searching import search
 from leafwise_settings.environment import settings_from_environment
-
-from leafwise.cli.files import index_file
-from leafwise_core.schemas.answers import QueryRequest, SearchRequest, SearchResult
-from leafwise_core.schemas.events import AnswerEvent
-from leafwise_core.schemas.usage import ModelCall
 
 
 class Files:

@@ -1,0 +1,128 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from leafwise.cli import main
+from leafwise.cli.arguments import SERVICES
+from leafwise.cli.terminal import show, show_json
+from leafwise_core.config import PORTS
+from support.deployments import one_process
+from support.pdfs import Pdf
+
+QUESTION = "How long is the warranty on the kettle?"
+
+
+@pytest.fixture
+def manual(tmp_path):
+    pdf = Pdf().heading("1 Safety", bookmark=True).paragraph("Keep the base dry and away from children.")
+    pdf.page().heading("2 Service", bookmark=True).paragraph("Write to the shop where you bought it.")
+    pdf.heading("2.1 Warranty", 2, bookmark=True).paragraph("The warranty on the kettle lasts 36 months.")
+    return pdf.save(tmp_path / "manual.pdf")
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with one_process(tmp_path_factory.mktemp("cli"), {}) as deployment:
+        yield deployment.url
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*words, status=0):
+        assert main([str(word) for word in words]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_help_imports_no_heavy_library():
+    script = "import sys, leafwise.cli; leafwise.cli.parser(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"pydantic", "fastapi", "httpx", "rich", "asyncio"} & set(loaded)
+
+
+def test_every_service_can_be_served():
+    assert set(SERVICES) == set(PORTS)
+
+
+def test_tree_prints_an_outline(run, manual):
+    assert run("tree", manual).out.splitlines() == [
+        "[1] 1 Safety  (p. 1)",
+        "[2] 2 Service  (p. 2)",
+        "  [2.1] 2.1 Warranty  (p. 2)",
+    ]
+
+
+def test_tree_as_json_can_hold_the_text(run, manual):
+    warranty = json.loads(run("tree", manual, "--json", "--text").out)["tree"][1]["nodes"][0]
+    assert (warranty["id"], warranty["start_index"]) == ("2.1", 2)
+    assert "lasts 36 months" in warranty["text"]
+
+
+def test_a_file_is_asked_with_no_server(run, manual):
+    printed = run("ask", "--file", manual, QUESTION).out
+    assert "lasts 36 months" in printed
+    assert "[1] manual.pdf, 2.1 Warranty, p. 2" in printed
+    assert "extractive" in printed
+
+
+def test_a_folder_is_added_and_then_searched_and_asked(run, manual, url):
+    (added,) = json.loads(run("add", manual.parent, "--url", url, "--json").out)
+    assert (added["status"], added["num_pages"]) == ("indexed", 2)
+    where = ("--doc", added["doc_id"], "--url", url, "--json")
+    assert json.loads(run("search", QUESTION, *where).out)["evidence"][0]["page"] == 2
+    assert "36 months" in json.loads(run("ask", QUESTION, *where).out)["citations"][0]["quote"]
+
+
+def test_one_refused_file_does_not_stop_the_rest(run, manual, url):
+    empty = manual.with_name("empty.pdf")
+    empty.touch()
+    printed = run("add", empty, manual, "--url", url, status=1)
+    assert "empty.pdf" in printed.err
+    assert "2 pages" in printed.out
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        (("tree", "no-such.pdf"), "file_not_found"),
+        (("add", "no-such"), "file_not_found"),
+        (("ask", " "), "invalid_request"),
+    ],
+)
+def test_an_error_is_a_sentence_and_for_scripts_a_code(run, words, code):
+    printed = run(*words, "--json", status=1)
+    problem = json.loads(printed.out)
+    assert problem["code"] == code
+    assert printed.err == f"leafwise: {problem['detail']}\n"
+
+
+def test_a_missing_server_is_explained(run):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
+        assert "leafwise serve" in run("ask", QUESTION, "--url", url, status=1).err
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables", "cause"),
+    [(["--host", "0.0.0.0"], {}, "no login"), ([], {"LEAFWISE_MAX_UPLOAD_MB": "lots"}, "LEAFWISE_MAX_UPLOAD_MB")],
+)
+def test_serve_refuses_a_bad_set_up(run, monkeypatch, flags, variables, cause):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert cause in run("serve", *flags, status=1).err
+
+
+def test_a_port_in_use_is_named(run, url):
+    port = url.rpartition(":")[2]
+    assert f"Cannot listen on 127.0.0.1:{port}" in run("serve", "--port", port, status=1).err
+
+
+def test_a_documents_text_cannot_drive_the_terminal(capsys):
+    show("a\x1b[2Jb\x9bc")
+    show_json('"a\x9bb"')
+    assert capsys.readouterr().out == 'a[2Jbc\n"a\\u009bb"\n'
