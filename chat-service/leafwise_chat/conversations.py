@@ -127,15 +127,13 @@ async def _until_stopped(question: Question, events: Events) -> Ending:
 
 
 async def _relay(question: Question, events: Events) -> Ending:
-    """The stream is read past `done`, so that the query service can finish what it does after it."""
-    ending: Ending = ErrorEvent(problem=INTERRUPTED)
+    """Passes on every event but the last, which must wait until the turn is stored."""
     try:
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, Ending):
-                    ending = event
-                else:
-                    await question.add(event)
+                    return event
+                await question.add(event)
     except Exception as error:
         return ErrorEvent(problem=Problem.of(web.explained(error)))
-    return ending
+    return ErrorEvent(problem=INTERRUPTED)
