@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from leafwise_core.content import CELL_BREAK, Block, Content, Style
 from leafwise_tree.headings import one_line
@@ -10,6 +11,12 @@ from leafwise_tree.numbering import Number, as_letter, number_of, title_key
 MAX_TITLE_CHARACTERS = 200
 MAX_TITLE_LINES = 4
 MAX_RUN_IN_CHARACTERS = 120
+WRAP_LEADING = 1.45
+"""Lines of one title are at most this many times their size apart; more where the first is plainly unfinished."""
+OPEN_LEADING = 2.0
+MIN_PROSE_CHARACTERS = 150
+LOOK_AHEAD = 8
+"""Blocks: enough to see past a footer and the next page's header."""
 CLAUSE_TITLE_WORDS = 8
 """A numbered clause with no title of its own is known by this many of its first words."""
 
@@ -34,8 +41,13 @@ class Candidate:
     number: Number | None
     run_in: bool = False
     """Its paragraph goes on in the same block."""
-    untitled: bool = False
-    """A numbered clause, whose title is only its first words."""
+    opens_prose: bool = False
+    """A paragraph comes straight after it."""
+    leads_text: bool = False
+    """A paragraph or a table comes after it, with at most a subheading between."""
+    in_sequence: bool = False
+    listed: bool = False
+    """The printed contents give this title and this page."""
     evidence: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -63,6 +75,8 @@ def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
             found.append(candidate)
     found = [candidate for candidate in found if _is_title(candidate)]
     _tell_letters_from_numerals(found)
+    for candidate in found:
+        _note_what_follows(candidate, content, excluded)
     return found
 
 
@@ -86,14 +100,19 @@ def _candidate(at: int, block: Block) -> Candidate | None:
         return Candidate(at, at, block.page, lead.rstrip(" .:–—-"), block.lead_style, number, run_in=True)
     if number and (phrase := _FIRST_PHRASE.match(words)) and words[phrase.end() + 1 :] and is_title_case(phrase[0]):
         title = text[: number.length + phrase.end()]
-        if not (short and is_title_case(words)):
+        if not short or (text.endswith((".", ":")) and not is_title_case(words)):
             return Candidate(at, at, block.page, title, block.style, number, run_in=True)
     if short:
-        return Candidate(at, at, block.page, text, block.style, number)
-    if number and number.telling:
+        return Candidate(at, at, block.page, _without_stop(text), block.style, number)
+    if number and number.telling and number.word != "note":
         title = f"{text[: number.length]}{' '.join(words.split()[:CLAUSE_TITLE_WORDS])[:MAX_RUN_IN_CHARACTERS]}…"
-        return Candidate(at, at, block.page, title, block.style, number, run_in=True, untitled=True)
+        return Candidate(at, at, block.page, title, block.style, number, run_in=True)
     return None
+
+
+def _without_stop(title: str) -> str:
+    """A full stop after "Item 1. Business" is only a style. After a sentence it is evidence, and stays."""
+    return title.removesuffix(".") if number_of(title) and is_title_case(title) else title
 
 
 def _is_run_in(lead: str, text: str, number: Number | None, short: bool) -> bool:
@@ -110,9 +129,10 @@ def _continues(first: Candidate, second: Candidate, content: Content) -> bool:
     if second.number and (second.number.word or not first.number or first.words or len(second.number.path) > 1):
         return False
     if first.number and not first.words:
-        return second.style.size >= first.style.size - 1 and not second.title.endswith((".", ":"))
+        return second.style.size >= 0.8 * first.style.size and not second.title.endswith((".", ":"))
     above, below = content.blocks[first.last_block].lines[-1], content.blocks[second.block].lines[0]
-    close = 0 < below.top - above.top < 1.35 * first.style.size
+    leading = OPEN_LEADING if first.title.endswith((":", ",", "-", "–", "—")) else WRAP_LEADING
+    close = 0 < below.top - above.top < leading * first.style.size
     return close and first.style == second.style and len(first.title) + len(second.title) < MAX_TITLE_CHARACTERS
 
 
@@ -121,6 +141,21 @@ def _join(first: Candidate, second: Candidate) -> None:
     first.last_block = second.block
     first.number = number_of(first.title)
     first.style = max(second.style, first.style, key=lambda style: style.size)
+
+
+def _note_what_follows(candidate: Candidate, content: Content, excluded: set[int]) -> None:
+    nearby = range(candidate.last_block + 1, min(candidate.last_block + LOOK_AHEAD, len(content.blocks)))
+    after = [at for at in nearby if content.blocks[at].kind != "running"][:2]
+    blocks = [content.blocks[at] for at in takewhile(lambda at: at not in excluded, after)]
+    candidate.opens_prose = candidate.run_in or any(map(_is_prose, blocks[:1]))
+    if blocks and blocks[0].style == candidate.style:
+        del blocks[1:]
+    candidate.leads_text = candidate.run_in or any(_is_prose(block) or block.kind == "table" for block in blocks)
+
+
+def _is_prose(block: Block) -> bool:
+    sentence = block.text.endswith((".", ":", "。")) and len(block.text) > MIN_PROSE_CHARACTERS / 3
+    return block.kind in ("paragraph", "list_item") and (sentence or len(block.text) > MIN_PROSE_CHARACTERS)
 
 
 def _is_title(candidate: Candidate) -> bool:

@@ -9,6 +9,8 @@ from leafwise_core.content import Content
 from leafwise_tree.headings import letters, one_line
 from leafwise_tree.numbering import title_key
 
+MAX_FRONT_PAGES = 12
+"""Contents that begin later belong to a chapter or an attachment."""
 MIN_ENTRIES = 4
 MIN_ENTRY_SHARE = 0.3
 """Of a page's lines. Wrapped titles and group headings carry no page number."""
@@ -32,6 +34,8 @@ class Entry:
 class Contents:
     entries: list[Entry] = field(default_factory=list)
     blocks: set[int] = field(default_factory=set)
+    last_front_page: int = 1
+    """Where the front matter ends: with the first contents, or else with the first page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +56,17 @@ class _Row:
 
 def printed_contents(content: Content) -> Contents:
     contents = Contents()
-    for rows in _rows_by_page(content).values():
+    pages = []
+    for page, rows in _rows_by_page(content).items():
         listing = [at for at, row in enumerate(rows) if row.page_number]
         if not _is_contents(rows, listing):
             contents.blocks.update(rows[at].block for at in listing if _LEADER.search(rows[at].text))
             continue
         contents.blocks.update(range(rows[listing[0]].block, rows[listing[-1]].block + 1))
         contents.entries += [_entry(rows, at) for at in listing]
+        pages.append(page)
+    if pages and pages[0] <= min(MAX_FRONT_PAGES, len(content.pages) / 2):
+        contents.last_front_page = next(page for page in pages if page + 1 not in pages)
     return contents
 
 

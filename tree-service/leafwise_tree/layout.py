@@ -25,7 +25,7 @@ def from_markup(content: Content) -> Outline | None:
 
 def from_layout(content: Content) -> Outline:
     contents = printed_contents(content)
-    chosen = weigh(candidates_of(content, contents.blocks), contents.entries, content)
+    chosen = weigh(candidates_of(content, contents.blocks), contents, content)
     if not chosen:
         return Outline([], "none", 0.0)
     confidence = mean(min(candidate.weight / (2 * HEADING_WEIGHT), 1.0) for candidate in chosen)

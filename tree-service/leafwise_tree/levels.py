@@ -2,6 +2,7 @@
 
 from leafwise_tree.candidates import Candidate
 from leafwise_tree.headings import Heading
+from leafwise_tree.numbering import ATTACHMENT, CHAPTER, PART
 from leafwise_tree.typography import look_of
 
 
@@ -47,9 +48,12 @@ def _depth_by_number(candidate: Candidate, trail: list[Candidate]) -> int | None
     for depth, above in reversed(list(enumerate(trail))):
         if _follows(above, candidate) and (number.telling or _same_size(above, candidate)):
             return depth
-        if above.number and above.number.contains(number):
-            return depth + 1
-    return None
+    parents = [
+        (len(above.number.path), above.in_sequence, above.style.size, depth)
+        for depth, above in enumerate(trail)
+        if above.number and above.number.contains(number)
+    ]
+    return max(parents)[-1] + 1 if parents else None
 
 
 def _floor(candidate: Candidate, trail: list[Candidate], continued: set[Candidate]) -> int:
@@ -57,15 +61,17 @@ def _floor(candidate: Candidate, trail: list[Candidate], continued: set[Candidat
     for depth, above in reversed(list(enumerate(trail))):
         if _is_wider(above, candidate):
             return depth + 1
-        listed_above = candidate.evidence.get("contents", 0) > 1 and candidate.style.size > above.style.size
-        named = above.number is not None and above.number.word
-        if above in continued and not _is_wider(candidate, above) and (named or not listed_above):
+        outranks = _is_wider(candidate, above) and _rank(candidate) != ATTACHMENT
+        listed_larger = candidate.listed and candidate.style.size > above.style.size and _rank(above) is None
+        if above in continued and not outranks and not listed_larger:
             return depth + 1
     return 0
 
 
 def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> int:
     """Beside an open heading that is set alike, or else under the nearest that is more prominent."""
+    if _rank(candidate) in (PART, ATTACHMENT):
+        return floor
     look = look_of(candidate)
     for depth in range(floor, len(trail)):
         above = trail[depth]
@@ -82,9 +88,13 @@ def _opens_series_under(candidate: Candidate, above: Candidate) -> bool:
 
 
 def _is_wider(one: Candidate, other: Candidate) -> bool:
-    """As a Part is than an Item."""
-    ranks = [candidate.number.rank if candidate.number else None for candidate in (one, other)]
-    return ranks[0] == 0 and ranks[1] is not None and ranks[1] > 1
+    """As a Part is than an Item. Articles and sections nest either way, so their words do not decide."""
+    wide, narrow = _rank(one), _rank(other)
+    return wide is not None and narrow is not None and wide <= CHAPTER and wide < narrow and narrow != ATTACHMENT
+
+
+def _rank(candidate: Candidate) -> int | None:
+    return candidate.number.rank if candidate.number else None
 
 
 def _same_size(one: Candidate, other: Candidate) -> bool:

@@ -1,7 +1,7 @@
 """The numbers that open headings: 1.2.3, Part II, Item 7A, Appendix B, (a), 第3章."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from leafwise_tree.headings import letters
@@ -16,6 +16,7 @@ _WORDS_BY_RANK = (
     "article item artikel artículo articolo artigo статья 条 條",
     "section clause note § abschnitt sección раздел 节 節",
 )
+PART, ATTACHMENT, CHAPTER = range(3)
 _RANKS = {word: rank for rank, words in enumerate(_WORDS_BY_RANK) for word in words.split()}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _HAN_DIGITS = "一二三四五六七八九"
@@ -28,7 +29,7 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _HAN = re.compile(rf"第\s*(?P<value>\d{{1,3}}|[{_HAN_DIGITS}十]+)\s*(?P<word>[部篇編编章条條节節])分?\s*")
-_DOTTED = re.compile(r"(?P<value>\d{1,2}|[A-Z])(?P<tail>(?:\.\d{1,3})+)(?:\.?\s+|\.?$|\.?(?=[^\W\d_a-z]{1}[^\W\d_]))")
+_DOTTED = re.compile(r"(?P<value>\d{1,2}|[A-Z])(?P<tail>(?:\.\d{1,3})+)(?:[.:]?\s+|\.?$|\.?(?=[^\W\d_a-z][^\W\d_]))")
 _PLAIN = re.compile(r"(?P<value>\d{1,2})(?:\.?\s+|\.?$|[.、](?=[^\W\d]))")
 _LETTERED = re.compile(rf"(?P<value>[IVXL]+|[A-Z]|[{_HAN_DIGITS}十]+)(?:\.\s+|\.$|、)")
 _BRACKETED = re.compile(r"\(?(?P<value>\d{1,2}|[ivx]+|[a-zA-Z])\)\s*")
@@ -44,6 +45,7 @@ class Number:
     system: System
     path: tuple[int, ...]
     bracketed: bool = False
+    suffixed: bool = False
 
     @property
     def series(self) -> tuple[str, System, int, bool]:
@@ -78,8 +80,9 @@ def number_of(text: str) -> Number | None:
                 length=match.end(),
                 word=parts.get("word", "").casefold(),
                 system=system,
-                path=(first, *map(int, rest)),
+                path=(first,) if rest == ["0"] else (first, *map(int, rest)),
                 bracketed=pattern is _BRACKETED,
+                suffixed=bool(parts.get("suffix")),
             )
     return None
 
@@ -89,8 +92,7 @@ def as_letter(number: Number) -> Number:
     letter = next((letter for letter, value in _ROMAN.items() if value == number.path[0]), None)
     if number.system != "roman" or letter is None:
         return number
-    path = (_place_in_alphabet(letter), *number.path[1:])
-    return Number(number.label, number.length, number.word, "letter", path, number.bracketed)
+    return replace(number, system="letter", path=(_place_in_alphabet(letter), *number.path[1:]))
 
 
 def title_key(title: str) -> str:

@@ -10,10 +10,6 @@ LARGER = 1.07
 """A size this many times the body's is seen as larger; less is rounding, or another font's measure."""
 MUCH_LARGER = 1.25
 SMALLER = 0.93
-CENTRE_SLACK = 0.03
-"""Of the page's width."""
-MIN_CENTRED_MARGIN = 0.18
-"""Of the page's width. A full line is in the middle too, but not centred."""
 
 
 class Look(NamedTuple):
@@ -36,7 +32,9 @@ def look_of(candidate: Candidate) -> Look:
     words = candidate.words or candidate.title
     # A short run of capitals is more often an acronym than a way of setting headings.
     capitals = words.isupper() and sum(map(str.isupper, words)) > 5
-    return Look(round(style.size * 2) / 2, style.bold, style.italic, capitals, style.color, candidate.run_in)
+    # Of numbered titles set alike, some run into a paragraph and some stand above subclauses.
+    run_in = candidate.run_in and not (candidate.number and (style.bold or capitals))
+    return Look(round(style.size * 2) / 2, style.bold, style.italic, capitals, style.color, run_in)
 
 
 def body_style(content: Content) -> Style:
@@ -48,15 +46,9 @@ def body_style(content: Content) -> Style:
     return max(characters, key=characters.__getitem__, default=Style())
 
 
-def weigh_typography(candidates: list[Candidate], content: Content) -> None:
-    body = body_style(content)
+def weigh_typography(candidates: list[Candidate], body: Style, content: Content) -> None:
     for candidate in candidates:
         candidate.evidence["typography"] = _type_weight(candidate, body) + _place_weight(candidate, content)
-
-
-def is_centred(block: Block, content: Content) -> bool:
-    line, width = block.lines[-1], content.pages[block.last_page - 1].width
-    return abs(line.left + line.right - width) < 2 * CENTRE_SLACK * width and line.left > MIN_CENTRED_MARGIN * width
 
 
 def _type_weight(candidate: Candidate, body: Style) -> float:
@@ -69,7 +61,8 @@ def _type_weight(candidate: Candidate, body: Style) -> float:
         face = 1.5
     else:
         face = 0.5 * (style.font != body.font and not style.monospace)
-    return size + face + 1.0 * look_of(candidate).capitals + 0.5 * (style.color != body.color)
+    code = 3.0 * (style.monospace and not body.monospace and not candidate.number)
+    return size + face - code + 1.0 * look_of(candidate).capitals + 0.5 * (style.color != body.color)
 
 
 def _place_weight(candidate: Candidate, content: Content) -> float:
@@ -82,7 +75,7 @@ def _place_weight(candidate: Candidate, content: Content) -> float:
     if before is None or before.kind == "running" or before.last_page != block.page:
         return 0.5
     gap = block.lines[0].top - before.lines[-1].bottom
-    return 0.5 if gap < -block.style.size or gap > 0.5 * block.style.size else -0.5
+    return 0.5 if gap < -block.style.size or gap > 0.5 * block.style.size else -0.5 * (not candidate.number)
 
 
 def _side_by_side(block: Block, other: Block) -> bool:

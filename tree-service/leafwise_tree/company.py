@@ -1,0 +1,56 @@
+"""What a candidate's fellows say of it: those set alike, those worded alike, and those of the front matter."""
+
+from collections import Counter, defaultdict
+from statistics import mean
+
+from leafwise_core.content import Style
+from leafwise_tree.candidates import Candidate
+from leafwise_tree.typography import LARGER, look_of
+
+MIN_FELLOWS = 3
+"""Fewer uses of a style tell nothing of what it is for."""
+MOSTLY = 0.7
+SELDOM = 0.3
+MAX_REPEATS = 5
+"""A line in body size that recurs more often, such as "Proof" or "Example 12", is a label."""
+
+
+def weigh_fellows(candidates: list[Candidate], body: Style) -> None:
+    """A style that is kept for names followed by text is a heading style, however quiet it is."""
+    by_style: defaultdict[tuple[Style, bool], list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        if not candidate.run_in:
+            by_style[candidate.style, look_of(candidate).capitals].append(candidate)
+    for (style, capitals), fellows in by_style.items():
+        if len(fellows) < MIN_FELLOWS or (style == body and not capitals):
+            continue
+        share = mean(each.leads_text and each.evidence["wording"] == 0 for each in fellows)
+        for candidate in fellows:
+            if share >= MOSTLY and candidate.leads_text:
+                candidate.evidence["fellows"] = 2.0
+            elif share < SELDOM and not candidate.leads_text:
+                candidate.evidence["fellows"] = -1.0
+
+
+def weigh_repeats(candidates: list[Candidate], body: Style) -> None:
+    plain = [each for each in candidates if each.style.size < LARGER * body.size and not each.in_sequence]
+    stems = [candidate.key.rstrip("0123456789") for candidate in plain]
+    counts = Counter(stems)
+    for candidate, stem in zip(plain, stems, strict=True):
+        if counts[stem] > MAX_REPEATS:
+            candidate.evidence["repeats"] = -3.0
+
+
+def without_cover_text(chosen: list[Candidate], last_front_page: int) -> list[Candidate]:
+    """Titles, authors and dates are set large too. A heading there opens text, and looks like the later ones."""
+    later = {look_of(candidate) for candidate in chosen if candidate.page > last_front_page}
+    if not later:
+        return chosen
+    return [
+        candidate
+        for candidate in chosen
+        if candidate.page > last_front_page
+        or candidate.in_sequence
+        or candidate.listed
+        or (candidate.opens_prose and look_of(candidate) in later)
+    ]
