@@ -1,5 +1,7 @@
 """Asks a model server which models it has, and how much each can read."""
 
+import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +14,29 @@ Offer = dict[str, int | None]
 _TIMEOUT_SECONDS = 2
 # As vLLM, OpenRouter, Groq and Mistral name it.
 _CONTEXT_FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length")
+# A server's list rarely changes. One that gave none may only be starting, and is asked again sooner.
+_OFFER_SECONDS = 300
+_NO_OFFER_SECONDS = 10
+
+
+class RecentOffer:
+    """The last thing that the server said, which stands while it is down or has unloaded its model."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._server = ("", "")
+        self._offer: Offer = {}
+        self._expires = 0.0
+
+    def ask(self, base_url: str, api_key: str) -> Offer:
+        with self._lock:
+            if self._server != (base_url, api_key):
+                self._server, self._offer, self._expires = (base_url, api_key), {}, 0.0
+            if time.monotonic() >= self._expires:
+                offer = ask_server(base_url, api_key)
+                self._offer = {name: size or self._offer.get(name) for name, size in offer.items()} or self._offer
+                self._expires = time.monotonic() + (_OFFER_SECONDS if offer else _NO_OFFER_SECONDS)
+            return self._offer
 
 
 def ask_server(base_url: str, api_key: str) -> Offer:

@@ -1,15 +1,12 @@
 """The settings in force: the user's, over the environment's, over the defaults."""
 
 import asyncio
-import threading
 import time
 from dataclasses import dataclass
 
-from cachetools import TLRUCache, cached
-
 from leafwise_core.schemas.settings import PublicSettings, Settings, SettingsChange, Verdict
 from leafwise_settings.defaults import with_defaults
-from leafwise_settings.discovery import Offer, ask_server
+from leafwise_settings.discovery import RecentOffer, ask_server
 from leafwise_settings.layers import layered, values_to_save
 from leafwise_settings.presets import PRESETS
 from leafwise_settings.store import Store
@@ -18,9 +15,6 @@ from leafwise_settings.verification import Record, verify
 
 # How long a change made through another replica can go unseen.
 _FRESH_SECONDS = 1
-# A server's list rarely changes. One that gave none may only be starting, and is asked again sooner.
-_OFFER_SECONDS = 600
-_NO_OFFER_SECONDS = 15
 # The last four characters of a shorter key would be most of it.
 _SHORTEST_KEY_TO_HINT = 8
 
@@ -39,8 +33,7 @@ class StoredSettings:
         self._record = record
         self._snapshot: _Snapshot | None = None
         self._changed = 0.0
-        offers = TLRUCache[object, Offer](maxsize=8, ttu=_offer_expiry)
-        self._ask = cached(offers, lock=threading.Lock())(ask_server)
+        self._offers = RecentOffer()
 
     async def check(self) -> None:
         await asyncio.to_thread(self._store.read)
@@ -85,9 +78,5 @@ class StoredSettings:
         taken = time.monotonic()
         saved = self._store.read()
         return _Snapshot(
-            with_defaults(layered(self._environment, saved.values), self._ask), saved.key_unreadable, taken
+            with_defaults(layered(self._environment, saved.values), self._offers.ask), saved.key_unreadable, taken
         )
-
-
-def _offer_expiry(_server: object, offer: Offer, now: float) -> float:
-    return now + (_OFFER_SECONDS if offer else _NO_OFFER_SECONDS)

@@ -17,6 +17,8 @@ Record = Callable[[ModelCall], Awaitable[None]]
 _GREETING = [Message("user", "Reply with the word OK.")]
 _REPLY_TOKENS = 16  # the least that some providers accept
 _MODELS_TO_SUGGEST = 5
+# These show that the key and the model work, and only that the greeting gave the model too little room.
+_STILL_A_REPLY = ("output_exhausted", "thinking_in_answer")
 _CODES: dict[str, Literal["wrong_key", "unknown_model", "no_credit", "unreachable"]] = {
     "wrong_key": "wrong_key",
     "unknown_model": "unknown_model",
@@ -45,8 +47,12 @@ async def verify(settings: Settings, record: Record) -> Verdict:
 
 async def _greet(settings: Settings, record: Record) -> None:
     model = Model(settings, record, limits_from_environment().model_copy(update={"retries": 0}))
-    async for _ in model.stream(_GREETING, purpose="verify", max_tokens=_REPLY_TOKENS):
-        pass
+    try:
+        async for _ in model.stream(_GREETING, purpose="verify", max_tokens=_REPLY_TOKENS):
+            pass
+    except ModelError as error:
+        if error.code not in _STILL_A_REPLY:
+            raise
 
 
 async def _failure(error: ModelError, settings: Settings) -> Verdict:

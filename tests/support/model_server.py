@@ -10,6 +10,7 @@ Queued replies go first, then the responder. With neither, a request fails with 
 import json
 import re
 import select
+import socket
 import threading
 from collections import deque
 from contextlib import suppress
@@ -224,3 +225,11 @@ def model_server():
     dialect_of.cache_clear()
     with ScriptedModel() as server:
         yield server
+
+
+@pytest.fixture
+def dead_url():
+    """A base URL whose port is ours, and refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}/v1"

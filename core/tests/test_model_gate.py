@@ -1,0 +1,53 @@
+import asyncio
+
+from leafwise_core.model.gate import Gate
+from support.model_probe import Probe, until
+from support.model_server import STALL, Reply
+
+
+async def visit(gate, name, order, *, background=False):
+    async with gate.place(background=background):
+        order.append(name)
+
+
+async def test_a_question_goes_ahead_of_summaries_that_came_first():
+    gate, order = Gate(1), []
+    async with gate.place(background=True):
+        waiting = [asyncio.create_task(visit(gate, name, order, background=name != "q")) for name in ("s1", "s2", "q")]
+        await asyncio.sleep(0.01)
+        assert order == []
+    await asyncio.gather(*waiting)
+    assert order == ["q", "s1", "s2"]
+
+
+async def test_a_caller_cancelled_while_waiting_or_just_admitted_keeps_no_place():
+    gate, order = Gate(1), []
+    async with gate.place(background=False):
+        early, late, last = (asyncio.create_task(visit(gate, name, order)) for name in ("early", "late", "last"))
+        await asyncio.sleep(0)
+        early.cancel()
+        await asyncio.sleep(0.01)
+    late.cancel()
+    await asyncio.wait_for(last, 5)
+    assert order == ["last"]
+
+
+async def test_the_limit_holds_across_event_loops():
+    gate, order = Gate(1), []
+    async with gate.place(background=False):
+        other = asyncio.create_task(asyncio.to_thread(asyncio.run, visit(gate, "other", order)))
+        await asyncio.sleep(0.05)
+        order.append("first")
+    await other
+    assert order == ["first", "other"]
+
+
+async def test_summaries_in_flight_are_limited_and_leave_room_for_a_question(model_server):
+    model_server.responder = lambda request: "Because." if request.text == "Why?" else Reply([STALL, "A summary."])
+    limits = {"max_calls": 3}
+    summaries = asyncio.gather(*(Probe(model_server, limits).answer("Sum up", "summarise") for _ in range(6)))
+    await until(lambda: len(model_server.requests) >= 2)
+    assert await Probe(model_server, limits).answer() == "Because."
+    assert len(model_server.requests) == 3
+    model_server.release()
+    assert await summaries == ["A summary."] * 6
