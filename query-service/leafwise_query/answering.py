@@ -81,12 +81,8 @@ async def _write(inquiry: Inquiry, model: Model, findings: Findings) -> Events:
 def _extract(inquiry: Inquiry, findings: Findings) -> list[AnswerEvent]:
     pieces = assemble(inquiry, findings, Budget.of(inquiry.request))
     quotes = best_quotes(pieces, findings.scorer)
-    quoted = [
-        piece
-        for quote in quotes
-        for piece in pieces
-        if quote.source is piece.source and quote.passage in piece.passages
-    ]
+    holders = {(piece.source, passage): piece for piece in pieces for passage in piece.passages}
+    quoted = [holders[quote.source, quote.passage] for places in quotes for quote in places]
     return [
         StageEvent(stage="assemble"),
         NodesEvent(nodes=report_sections(inquiry, findings, quoted)),

@@ -38,7 +38,7 @@ class AnswerCache:
 
     async def put(self, inquiry: Inquiry, answer: Answer) -> None:
         doc_ids = sorted({step.doc_id for step in answer.trace if step.doc_id is not None})
-        if inquiry.settings.cache_ttl_seconds and doc_ids and not inquiry.fell_back:
+        if inquiry.settings.cache_ttl_seconds and doc_ids and not inquiry.went_wrong:
             # A cancellation must not come between the write and the check that follows it.
             await asyncio.shield(self._put(inquiry, answer, doc_ids))
 

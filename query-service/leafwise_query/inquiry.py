@@ -36,6 +36,11 @@ class Inquiry:
     def usage(self) -> Usage:
         return self.model.usage if self.model else Usage()
 
+    @property
+    def went_wrong(self) -> bool:
+        """The model failed, or its reply may be incomplete. Asking again may do better."""
+        return self.fell_back or bool(self.model and self.model.warnings)
+
     def all_warnings(self) -> list[str]:
         return list(dict.fromkeys([*self.warnings, *(self.model.warnings if self.model else ())]))
 

@@ -51,7 +51,8 @@ async def _weights(inquiry: Inquiry) -> dict[int, float]:
     by_words = _relative(dict(await inquiry.library.shortlist(wanted, doc_ids, SHORTLIST)) if wanted else {})
     by_name = _relative(await asyncio.to_thread(_name_scores, inquiry))
     fit = _relative({doc_id: by_words.get(doc_id, 0) + NAME_WEIGHT * by_name.get(doc_id, 0) for doc_id in doc_ids})
-    if len(doc_ids) <= MAX_SOURCES and (inquiry.request.doc_ids or not fit):
+    # Of a few documents none is dropped if the user named them, or if a model can judge them by their outlines.
+    if len(doc_ids) <= MAX_SOURCES and (inquiry.request.doc_ids or inquiry.model or not fit):
         return {doc_id: max(fit.get(doc_id, 0), MIN_WEIGHT) for doc_id in doc_ids}
     best = sorted(fit, key=lambda doc_id: -fit[doc_id])[:MAX_SOURCES]
     return {doc_id: fit[doc_id] for doc_id in best if fit[doc_id] >= MIN_WEIGHT}

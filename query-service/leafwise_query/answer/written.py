@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 
 from leafwise_core.errors import ModelError
@@ -29,15 +30,10 @@ async def written_answer(
     evidence = await asyncio.to_thread(with_keys, pieces)
     reader, citer = MarkerReader(), Citer(evidence.quotes)
     messages = _messages(inquiry, evidence.text)
-    chunks = model.stream(messages, purpose="answer", max_tokens=reply_tokens(inquiry.settings))
-    try:
+    async with aclosing(model.stream(messages, purpose="answer", max_tokens=reply_tokens(inquiry.settings))) as chunks:
         async for chunk in chunks:
             for event in citer.events(reader.feed(chunk)):
                 yield event
-    finally:
-        # When the question is cancelled, this hangs up on the model at once.
-        if isinstance(chunks, AsyncGenerator):
-            await chunks.aclose()
     for event in citer.events(reader.finish()):
         yield event
     if not citer.has_text:

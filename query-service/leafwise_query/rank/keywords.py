@@ -32,6 +32,11 @@ class Keywords:
     own: frozenset[str]
     """The terms of the question itself, and not of earlier turns."""
 
+    @property
+    def has_earlier_subject(self) -> bool:
+        """Whether terms of its own stand beside others from earlier turns."""
+        return 0 < len(self.own) < len(self.weights)
+
 
 def content_terms(text: str) -> list[str]:
     return [term for term in terms(text) if term not in _FUNCTION_TERMS]

@@ -11,6 +11,8 @@ from leafwise_query.rank.keywords import Keywords, content_terms
 TYPICAL_PASSAGE = 20
 # Two words found side by side are worth this much more than the same words apart.
 PHRASE_BONUS = 0.5
+# Text that matches only earlier turns answers those, not this question.
+EARLIER_ONLY_WEIGHT = 0.15
 
 
 class Scorer:
@@ -30,6 +32,9 @@ class Scorer:
     def value(self, terms: set[str]) -> float:
         # Sorted, since the order of a set would change the last digits of the sum, and so break ties, by chance.
         return sum(self.values[term] for term in sorted(terms))
+
+    def topicality(self, has_own_term: bool) -> float:
+        return 1.0 if has_own_term or not self.keywords.has_earlier_subject else EARLIER_ONLY_WEIGHT
 
     def score(self, text: str) -> float:
         found = content_terms(text)

@@ -32,7 +32,13 @@ _WORD = re.compile(r"\d+(?:[.,]\d+)+|\w+")
 class Hit:
     source: Source
     excerpt: Excerpt
-    score: float
+    match: float
+    weight: float
+    """How well its document and its subject fit the question."""
+
+    @property
+    def score(self) -> float:
+        return self.match * self.weight
 
 
 def rank_excerpts(sources: Sequence[Source], scorer: Scorer) -> list[Hit]:
@@ -67,7 +73,9 @@ def _hits(source: Source, scorer: Scorer) -> list[Hit]:
         )
 
     matching = [excerpt for excerpt in volume.excerpts if excerpt.place in own or titles[excerpt.node.id]]
-    return [Hit(source, excerpt, source.weight * score(excerpt)) for excerpt in matching]
+    topical = {place for term in scorer.keywords.own for place, _ in volume.words.counts(term)}
+    weights = {excerpt.place: source.weight * scorer.topicality(excerpt.place in topical) for excerpt in matching}
+    return [Hit(source, excerpt, score(excerpt), weights[excerpt.place]) for excerpt in matching]
 
 
 def _bm25(volume: Volume, scorer: Scorer, unit_of: Callable[[Excerpt], Hashable]) -> dict[Hashable, float]:
@@ -99,7 +107,7 @@ def _title_scores(volume: Volume, scorer: Scorer, sections: dict[Hashable, float
 
 def _read_closely(hit: Hit, scorer: Scorer) -> Hit:
     best = max(scorer.score(passage.text) for passage in hit.source.volume.passages(hit.excerpt))
-    return replace(hit, score=hit.score + hit.source.weight * PASSAGE_WEIGHT * best)
+    return replace(hit, match=hit.match + PASSAGE_WEIGHT * best)
 
 
 def _best_first(hits: list[Hit]) -> list[Hit]:

@@ -1,5 +1,6 @@
 """Keys to citations. The quote, section, page and boxes all come from the document, never from the model."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from leafwise_core.content import Line, Page
@@ -9,6 +10,8 @@ from leafwise_query.assemble.pieces import Quote
 from leafwise_query.library.passages import sentence_starts
 from leafwise_query.verify.figures import unsupported_figures
 from leafwise_query.verify.markers import Keys
+
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 class Citer:
@@ -98,10 +101,20 @@ def _missing_figures(claim: str, quotes: list[Quote]) -> list[str]:
     context = []
     for quote in quotes:
         entry, volume = quote.source.entry, quote.source.volume
-        context += [row.text for row in volume.header(quote.passage)]
+        context += [row.text for row in volume.header(quote.passage)] or _years_above(quote)
         context += [node.title for node in volume.lineage(quote.node)]
         context += [entry.name, entry.card.period]
     return unsupported_figures(claim, "\n".join(quote.passage.text for quote in quotes), "\n".join(context))
+
+
+def _years_above(quote: Quote) -> list[str]:
+    """Where the reader found no header for a table, the years that head its columns are still on its page."""
+    passage, volume = quote.passage, quote.source.volume
+    if not passage.is_row:
+        return []
+    on_page = [excerpt for excerpt in volume.excerpts_under(quote.node) if excerpt.page == passage.page]
+    above = [each.text for excerpt in on_page for each in volume.passages(excerpt) if each < passage]
+    return _YEAR.findall("\n".join(above))
 
 
 def _listed(items: list[str]) -> str:
