@@ -58,7 +58,8 @@ def find_or_create(db: Connection, name: str) -> int:
 def holder_of(db: Connection, collection_id: int, sha256: str) -> int | None:
     """The document there that has these bytes, or is about to."""
     query = select(documents.c.id).join(versions).where(documents.c.collection_id == collection_id)
-    return db.scalar(query.where(versions.c.sha256 == sha256))
+    doc_id: int | None = db.scalar(query.where(versions.c.sha256 == sha256))
+    return doc_id
 
 
 def refuse_duplicate(db: Connection, collection_id: int, sha256: str, doc_id: int) -> None:
