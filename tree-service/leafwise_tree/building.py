@@ -6,11 +6,14 @@ from leafwise_tree.bookmarks import from_bookmarks
 from leafwise_tree.checking import check
 from leafwise_tree.headings import Outline
 from leafwise_tree.layout import from_layout, from_markup
+from leafwise_tree.merging import merged
 from leafwise_tree.nesting import nest
 
 
 def build_tree(content: Content) -> Tree:
-    outline = from_bookmarks(content) or from_markup(content) or from_layout(content)
+    printed = from_markup(content) or from_layout(content)
+    marked = from_bookmarks(content)
+    outline = merged(marked, printed, content) if marked else printed
     nodes = nest(outline.headings, content)
     tree = Tree(nodes, outline.source, round(outline.confidence, 2), _warnings(outline, content))
     check(tree, content)

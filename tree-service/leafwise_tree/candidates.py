@@ -119,7 +119,8 @@ def _is_run_in(lead: str, text: str, number: Number | None, short: bool) -> bool
     """A change of style inside a short title, as for a name in code type, does not end the title."""
     named = len(lead) > (number.length if number else 0)
     closed = lead.endswith((".", ":")) or text[len(lead) :].lstrip().startswith((".", ":", "–", "—"))
-    return named and len(lead) <= MAX_RUN_IN_CHARACTERS and (closed or (number is not None and not short))
+    goes_on = not short or text.endswith((".", ":"))
+    return named and goes_on and len(lead) <= MAX_RUN_IN_CHARACTERS and (closed or (number is not None and not short))
 
 
 def _continues(first: Candidate, second: Candidate, content: Content) -> bool:
@@ -160,7 +161,8 @@ def _is_prose(block: Block) -> bool:
 
 def _is_title(candidate: Candidate) -> bool:
     title = candidate.title
-    return bool(_WORD.search(title)) and not _CAPTION.match(title) and not _CONTINUED.search(title)
+    named = _WORD.search(title) or (candidate.number and candidate.number.telling and candidate.words.isalpha())
+    return bool(named) and not _CAPTION.match(title) and not _CONTINUED.search(title)
 
 
 def _tell_letters_from_numerals(candidates: list[Candidate]) -> None:

@@ -1,10 +1,12 @@
 """What a candidate's fellows say of it: those set alike, those worded alike, and those of the front matter."""
 
+import re
 from collections import Counter, defaultdict
 from statistics import mean
 
 from leafwise_core.content import Style
 from leafwise_tree.candidates import Candidate
+from leafwise_tree.headings import letters
 from leafwise_tree.typography import LARGER, look_of
 
 MIN_FELLOWS = 3
@@ -13,6 +15,8 @@ MOSTLY = 0.7
 SELDOM = 0.3
 MAX_REPEATS = 5
 """A line in body size that recurs more often, such as "Proof" or "Example 12", is a label."""
+
+_COUNTER = re.compile(r"\s\d{1,3}\b.*")
 
 
 def weigh_fellows(candidates: list[Candidate], body: Style) -> None:
@@ -34,7 +38,7 @@ def weigh_fellows(candidates: list[Candidate], body: Style) -> None:
 
 def weigh_repeats(candidates: list[Candidate], body: Style) -> None:
     plain = [each for each in candidates if each.style.size < LARGER * body.size and not each.in_sequence]
-    stems = [candidate.key.rstrip("0123456789") for candidate in plain]
+    stems = [letters(_COUNTER.sub("", candidate.words)) or candidate.key for candidate in plain]
     counts = Counter(stems)
     for candidate, stem in zip(plain, stems, strict=True):
         if counts[stem] > MAX_REPEATS:
@@ -42,15 +46,17 @@ def weigh_repeats(candidates: list[Candidate], body: Style) -> None:
 
 
 def without_cover_text(chosen: list[Candidate], last_front_page: int) -> list[Candidate]:
-    """Titles, authors and dates are set large too. A heading there opens text, and looks like the later ones."""
+    """Titles, authors and dates are set large too. A heading there leads text, and looks like the later ones."""
     later = {look_of(candidate) for candidate in chosen if candidate.page > last_front_page}
     if not later:
         return chosen
+    no_contents = last_front_page == 1
     return [
         candidate
         for candidate in chosen
         if candidate.page > last_front_page
         or candidate.in_sequence
         or candidate.listed
-        or (candidate.opens_prose and look_of(candidate) in later)
+        or (candidate.leads_text and look_of(candidate) in later and (candidate.opens_prose or no_contents))
+        or (candidate.opens_prose and no_contents)
     ]

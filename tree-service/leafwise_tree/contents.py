@@ -7,10 +7,12 @@ from itertools import pairwise
 
 from leafwise_core.content import Content
 from leafwise_tree.headings import letters, one_line
-from leafwise_tree.numbering import title_key
+from leafwise_tree.numbering import number_of, title_key
 
 MAX_FRONT_PAGES = 12
 """Contents that begin later belong to a chapter or an attachment."""
+MAX_UNNUMBERED_ROWS = 5
+"""Between two entries. More is the page's own text, which may hold headings."""
 MIN_ENTRIES = 4
 MIN_ENTRY_SHARE = 0.3
 """Of a page's lines. Wrapped titles and group headings carry no page number."""
@@ -58,11 +60,12 @@ def printed_contents(content: Content) -> Contents:
     contents = Contents()
     pages = []
     for page, rows in _rows_by_page(content).items():
-        listing = [at for at, row in enumerate(rows) if row.page_number]
+        listing = [at for at, row in enumerate(rows) if row.page_number and not _is_label(row.text)]
         if not _is_contents(rows, listing):
             contents.blocks.update(rows[at].block for at in listing if _LEADER.search(rows[at].text))
             continue
-        contents.blocks.update(range(rows[listing[0]].block, rows[listing[-1]].block + 1))
+        for at in listing:
+            contents.blocks.update(row.block for row in rows[max(at - MAX_UNNUMBERED_ROWS, listing[0]) : at + 1])
         contents.entries += [_entry(rows, at) for at in listing]
         pages.append(page)
     if pages and pages[0] <= min(MAX_FRONT_PAGES, len(content.pages) / 2):
@@ -87,7 +90,13 @@ def _is_contents(rows: list[_Row], listing: list[int]) -> bool:
     if len(entries) < max(MIN_ENTRIES, MIN_ENTRY_SHARE * (listing[-1] - listing[0])):
         return False
     pages = [row.page or 0 for row in entries]
-    return sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1)
+    return len(set(pages)) > 1 and sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1)
+
+
+def _is_label(text: str) -> bool:
+    """The 15 of "Item 15" is no page number."""
+    number = number_of(text)
+    return number is not None and bool(number.word) and number.length == len(text)
 
 
 def _is_words(title: str) -> bool:

@@ -9,7 +9,7 @@ from leafwise_tree.evidence import HEADING_WEIGHT, weigh
 from leafwise_tree.headings import Heading, Outline, one_line
 from leafwise_tree.levels import with_levels
 
-MIN_SOURCE_SHARE = 0.25
+MIN_SOURCE_SHARE = 0.1
 """A kind of evidence is named as a source when it speaks for this share of the headings."""
 
 

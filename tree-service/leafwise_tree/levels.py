@@ -3,7 +3,7 @@
 from leafwise_tree.candidates import Candidate
 from leafwise_tree.headings import Heading
 from leafwise_tree.numbering import ATTACHMENT, CHAPTER, PART
-from leafwise_tree.typography import look_of
+from leafwise_tree.typography import LARGER, look_of
 
 
 def with_levels(chosen: list[Candidate]) -> list[Heading]:
@@ -71,7 +71,7 @@ def _floor(candidate: Candidate, trail: list[Candidate], continued: set[Candidat
 def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> int:
     """Beside an open heading that is set alike, or else under the nearest that is more prominent."""
     if _rank(candidate) in (PART, ATTACHMENT):
-        return floor
+        return next((depth for depth in range(floor, len(trail)) if not _groups(trail[depth], candidate)), len(trail))
     look = look_of(candidate)
     for depth in range(floor, len(trail)):
         above = trail[depth]
@@ -80,6 +80,11 @@ def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> 
         if look_of(above).prominence == look.prominence and not _opens_series_under(candidate, above):
             return depth
     return len(trail)
+
+
+def _groups(above: Candidate, candidate: Candidate) -> bool:
+    """As a large "Appendices" in the contents does Appendix A."""
+    return above.listed and not above.number and above.style.size > LARGER * candidate.style.size
 
 
 def _opens_series_under(candidate: Candidate, above: Candidate) -> bool:

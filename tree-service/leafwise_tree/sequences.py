@@ -3,13 +3,15 @@
 from itertools import pairwise
 
 from leafwise_tree.candidates import Candidate, is_title_case
-from leafwise_tree.numbering import Number
+from leafwise_tree.numbering import ATTACHMENT, PART, Number
 
 MAX_SKIP = 2
 """A number continues its sequence even if the one before it was missed or left out."""
 SHORT_TITLE_WORDS = 10
-MENTION_MARGIN = 1.5
-"""Of two printings of one numbered title, the one whose type weighs this much less only mentions the other."""
+MENTION_MARGIN = 3.0
+"""Of two printings of one numbered title, the one that is this much quieter only mentions the other."""
+QUIET_TYPE = 2.0
+"""The weight of type that hardly differs from the body's."""
 
 Numbered = list[tuple[Candidate, Number]]
 
@@ -19,7 +21,7 @@ def weigh_numbering(candidates: list[Candidate]) -> None:
     mentions = _mentions(numbered)
     numbered = [pair for pair in numbered if pair[0] not in mentions]
     _mark_sequences(numbered)
-    list_items = _list_items(numbered)
+    list_items = _list_items(numbered) | _strays(numbered)
     for candidate in mentions:
         candidate.evidence["numbering"] = -3.0
     for candidate, number in numbered:
@@ -39,20 +41,20 @@ def _weight(candidate: Candidate, number: Number) -> float:
 
 def _mentions(numbered: Numbered) -> set[Candidate]:
     """As in "Section 4 applies to…", or an overview that lists the chapters to come."""
-    heaviest: dict[object, float] = {}
+    loudest: dict[object, float] = {}
     for candidate, number in numbered:
-        name = number.path, candidate.key
-        heaviest[name] = max(heaviest.get(name, 0.0), candidate.style.size + candidate.evidence["typography"])
+        name = number.word, number.path, candidate.key
+        loudest[name] = max(loudest.get(name, 0.0), _loudness(candidate))
     return {
         candidate
         for candidate, number in numbered
-        if (number.word and candidate.words[:1].islower())
-        or (
-            candidate.words
-            and candidate.style.size + candidate.evidence["typography"] + 2 * MENTION_MARGIN
-            <= heaviest[number.path, candidate.key]
-        )
+        if (number.word and candidate.words[:1].islower() and candidate.evidence["typography"] < QUIET_TYPE)
+        or _loudness(candidate) + MENTION_MARGIN <= loudest[number.word, number.path, candidate.key]
     }
+
+
+def _loudness(candidate: Candidate) -> float:
+    return candidate.style.size + candidate.evidence["typography"]
 
 
 def _mark_sequences(numbered: Numbered) -> None:
@@ -79,7 +81,25 @@ def _list_items(numbered: Numbered) -> set[Candidate]:
     for start, end in pairwise(dotted):
         (section, before), (_, after) = numbered[start], numbered[end]
         for candidate, number in numbered[start + 1 : end]:
-            plain = not number.telling and number.system == "arabic" and candidate.style.size <= section.style.size
+            quiet = candidate.run_in or candidate.style.size <= section.style.size
+            plain = quiet and not number.telling and number.system == "arabic"
             if plain and before.path < after.path and not before.path[0] < number.path[0] <= after.path[0]:
                 items.add(candidate)
     return items
+
+
+def _strays(numbered: Numbered) -> set[Candidate]:
+    """A "4.1" in body type within Item 15 numbers something else, such as a row in a list of exhibits."""
+    within: set[int] = set()
+    strays = set()
+    for candidate, number in numbered:
+        first = number.path[0]
+        if number.rank in (PART, ATTACHMENT):
+            within = set()
+        elif len(number.path) == 1 and number.word and candidate.in_sequence:
+            within = set(range(first, first + MAX_SKIP + 1))
+        elif within and len(number.path) == 1 and not number.bracketed:
+            within.add(first)
+        elif within and first not in within and not number.word and candidate.evidence["typography"] < QUIET_TYPE:
+            strays.add(candidate)
+    return strays

@@ -1,0 +1,63 @@
+"""Bookmarks are the author's word, but often only on the top level. The pages fill in the rest."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+
+from leafwise_core.content import Content
+from leafwise_tree.headings import Heading, Outline
+from leafwise_tree.numbering import title_key
+
+LONG_SECTION_PAGES = 4
+"""Below a bookmark that covers this many pages or more, a reader needs finer headings to find a passage."""
+MIN_SHARED = 0.8
+"""Of flat bookmarks, the share that the pages must show as headings before their levels are taken instead."""
+
+
+def merged(marked: Outline, printed: Outline, content: Content) -> Outline:
+    twins = _twins(marked.headings, printed.headings)
+    flat = len({heading.level for heading in marked.headings}) == 1
+    if flat and len(twins) >= MIN_SHARED * len(marked.headings):
+        marks = _with_printed_levels(marked.headings, twins)
+    else:
+        marks = marked.headings
+    taken = {heading.block for heading in (*marks, *twins.values())}
+    finer = _within_long_sections(marks, [each for each in printed.headings if each.block not in taken], content)
+    if not finer and marks == marked.headings:
+        return marked
+    headings = sorted(marks + finer, key=lambda heading: heading.block)
+    return Outline(headings, f"{marked.source}+{printed.source}", marked.confidence)
+
+
+def _twins(marks: list[Heading], printed: list[Heading]) -> dict[Heading, Heading]:
+    """The printed heading for each bookmark. It may start a block earlier, with its number."""
+    by_block = {heading.block: heading for heading in printed}
+    twins = {}
+    for mark in marks:
+        above = by_block.get(mark.block - 1)
+        if mark.block in by_block:
+            twins[mark] = by_block[mark.block]
+        elif above and title_key(mark.title) in title_key(above.title):
+            twins[mark] = above
+    return twins
+
+
+def _with_printed_levels(marks: list[Heading], twins: dict[Heading, Heading]) -> list[Heading]:
+    level = 1
+    relevelled = []
+    for mark in marks:
+        level = twins[mark].level if mark in twins else level
+        relevelled.append(replace(mark, level=level))
+    return relevelled
+
+
+def _within_long_sections(marks: list[Heading], printed: list[Heading], content: Content) -> list[Heading]:
+    """They go below every bookmark's level, so that they never come between a bookmark and its children."""
+    deepest = max(mark.level for mark in marks)
+    blocks = [heading.block for heading in printed]
+    ends = [*(mark.block for mark in marks[1:]), len(content.blocks)]
+    return [
+        replace(heading, level=deepest + heading.level)
+        for mark, end in zip(marks, ends, strict=True)
+        if content.blocks[end - 1].page - content.blocks[mark.block].page >= LONG_SECTION_PAGES
+        for heading in printed[bisect_right(blocks, mark.block) : bisect_left(blocks, end)]
+    ]
