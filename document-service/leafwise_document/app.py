@@ -1,0 +1,13 @@
+from contextlib import aclosing
+
+from leafwise_core.config import Config
+from leafwise_core.rpc import ServiceApp
+from leafwise_core.services.document import DocumentService
+from leafwise_core.services.storage import StorageService
+from leafwise_document.readers import Readers
+from leafwise_document.service import Documents
+
+
+def create_app(config: Config, *, storage: StorageService) -> ServiceApp[DocumentService]:
+    readers = Readers()
+    return ServiceApp("document", DocumentService, Documents(storage, readers), config, lambda: aclosing(readers))

@@ -1,0 +1,76 @@
+"""Shares the worker processes out among the files, so that a large, hung or crashing one holds up no other."""
+
+import asyncio
+import math
+from collections.abc import AsyncGenerator, Callable
+from pathlib import Path
+from typing import TypeVar, TypeVarTuple
+
+from leafwise_core.errors import InvalidError
+from leafwise_core.workers import WorkerLostError, WorkerPool, usable_cores
+from leafwise_document import jobs
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+# Each part opens the file and loads its fonts anew, so it should not be tiny; others wait for it, so nor huge.
+MIN_PART_PAGES, MAX_PART_PAGES = 12, 100
+PARTS_PER_CORE = 2
+MAX_CORES = 8
+# Workers that reading never takes, so that an upload is checked at once.
+ADMITTING_WORKERS = 2
+# A call usually takes under a second.
+TIMEOUT_SECONDS = 60.0
+SECONDS_PER_PAGE = 0.5
+
+
+class Readers:
+    def __init__(self, timeout: float = TIMEOUT_SECONDS) -> None:
+        self._timeout = timeout
+        self._cores = min(usable_cores(), MAX_CORES)
+        # One file takes a worker for each core at most, which leaves as many again for the others.
+        self._reading = asyncio.Semaphore(2 * self._cores)
+        self._pool = WorkerPool(2 * self._cores + ADMITTING_WORKERS)
+
+    async def aclose(self) -> None:
+        await self._pool.aclose()
+
+    async def unlock(self, path: Path, password: str | None) -> Path:
+        return await self._run(jobs.unlock, path, password, path.with_suffix(".unlocked"))
+
+    async def plan(self, path: Path) -> dict[Path, range]:
+        """The file's parts: the pages of each, by where it is to be written."""
+        async with self._reading:
+            pages = range(1, await self._run(jobs.count_pages, path) + 1)
+        size = min(max(math.ceil(len(pages) / (PARTS_PER_CORE * self._cores)), MIN_PART_PAGES), MAX_PART_PAGES)
+        return {path.with_suffix(f".{at}"): pages[at : at + size] for at in range(0, len(pages), size)}
+
+    async def read_parts(self, path: Path, parts: dict[Path, range]) -> AsyncGenerator[float]:
+        """Yields the share that is done."""
+        share = asyncio.Semaphore(self._cores)
+
+        async def read_part(part: Path, pages: range) -> None:
+            async with share, self._reading:
+                await self._run(jobs.read_part, path, pages, part, pages=len(pages))
+
+        tasks = [asyncio.create_task(read_part(part, pages)) for part, pages in parts.items()]
+        try:
+            for done, task in enumerate(asyncio.as_completed(tasks), 1):
+                await task
+                yield done / len(tasks)
+        finally:
+            for unfinished in tasks:
+                unfinished.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def assemble(self, path: Path, parts: dict[Path, range]) -> bytes:
+        async with self._reading:
+            return await self._run(jobs.assemble_parts, path, list(parts), pages=len(parts))
+
+    async def _run(self, job: Callable[[*Arguments], T], *args: *Arguments, pages: int = 0) -> T:
+        try:
+            return await self._pool.run(job, *args, timeout=self._timeout + SECONDS_PER_PAGE * pages)
+        except WorkerLostError as error:
+            code, how = ("reader_timeout", "took too long") if error.timed_out else ("reader_crashed", "crashed")
+            detail = f"The reader {how} on this file, which may be damaged. Export it again from its source."
+            raise InvalidError(code, detail) from error

@@ -1,0 +1,39 @@
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from leafwise_core.schemas.documents import Document, FileFacts, Upload
+from leafwise_core.services.storage import StorageService
+from leafwise_document.formats import media_type_of
+from leafwise_document.readers import Readers
+from leafwise_document.spool import chunks_of, scratch_folder, spool
+
+# The rest of the time goes to putting the pages together, and to storing them.
+PAGES_SHARE = 0.9
+
+
+class Documents:
+    def __init__(self, storage: StorageService, readers: Readers) -> None:
+        self._storage = storage
+        self._readers = readers
+
+    async def check(self) -> None:
+        """It keeps nothing, and starts its workers when they are needed."""
+
+    async def admit(self, upload: Upload, password: str | None, body: AsyncIterator[bytes]) -> Document:
+        async with scratch_folder() as folder:
+            path = folder / "file"
+            sha256 = await spool(body, path)
+            facts = FileFacts(sha256=sha256, size=path.stat().st_size, media_type=media_type_of(path))
+            unlocked = await self._readers.unlock(path, password)
+            return await self._storage.add_file(upload, facts, chunks_of(unlocked))
+
+    async def read(self, doc_id: int, version: int) -> AsyncIterator[float]:
+        async with scratch_folder() as folder:
+            path = folder / "file"
+            await spool(self._storage.read_file(doc_id, version), path)
+            parts = await self._readers.plan(path)
+            async with aclosing(self._readers.read_parts(path, parts)) as progress:
+                async for share in progress:
+                    yield share * PAGES_SHARE
+            await self._storage.put_content(doc_id, version, await self._readers.assemble(path, parts))
+        yield 1.0
