@@ -22,6 +22,8 @@ log = logging.getLogger("leafwise.gateway")
 # The sweep only catches a job that was lost, as when the gateway dies between storing a file and queueing it.
 SWEEP_SECONDS = 20.0
 SWEEP_RETRY_SECONDS = 2.0
+# Lets a request that has just stored a file queue its own job, which then carries that request's id.
+SWEEP_GRACE_SECONDS = 0.25
 # A waiting client is woken at once by this process. It also looks now and then, in case another did the work.
 RECHECK_SECONDS = 1.0
 
@@ -88,7 +90,9 @@ class Indexer:
                 await asyncio.sleep(SWEEP_SECONDS)
 
     async def _sweep(self) -> None:
-        for document in await self._peers.storage.unfinished_documents():
+        unfinished = await self._peers.storage.unfinished_documents()
+        await asyncio.sleep(SWEEP_GRACE_SECONDS)
+        for document in unfinished:
             for kind, job in _jobs_for(document):
                 await self._runner.enqueue(kind, job)
         await self._runner.prune()

@@ -31,31 +31,30 @@ class JobRunner:
         # One thread, so that jobs join their queue in order, and closing waits for opening.
         self._thread = concurrent.futures.ThreadPoolExecutor(1, "job-log")
         self._workflows: Workflows | None = None
-        self._opened = asyncio.Event()
         self._failed_to_open = False
         self._closing = False
         self._running: set[asyncio.Task[object]] = set()
 
     async def open(self) -> None:
         """Returns once the job log is open, however many tries that takes."""
-        while not self._opened.is_set():
+        while True:
             try:
                 await self._in_thread(self._launch)
-                self._opened.set()
+                self._failed_to_open = False
+                return
             except Exception as error:
                 log.warning("Could not open the job log: %s", error)
                 self._failed_to_open = True
                 await asyncio.sleep(REOPEN_SECONDS)
 
     def check(self) -> None:
-        if self._failed_to_open and not self._opened.is_set():
+        if self._failed_to_open:
             raise UnavailableError("job_log_unavailable", "The job log cannot be opened. Check the database.")
 
     async def enqueue(self, kind: JobKind, job: Job) -> None:
         self.check()
-        await self._opened.wait()
-        assert self._workflows is not None
-        await self._in_thread(self._workflows.enqueue, kind, job)
+        # Shielded: on a slow start the job keeps its place behind the opening, though the request stops waiting.
+        await asyncio.shield(self._in_thread(self._enqueue, kind, job))
 
     async def prune(self) -> None:
         if self._workflows is not None:
@@ -80,6 +79,10 @@ class JobRunner:
         self._destroy()
         self._workflows = Workflows(self._steps, self._run_from_thread, self._settled_from_thread)
         self._workflows.launch(self._config)
+
+    def _enqueue(self, kind: JobKind, job: Job) -> None:
+        if self._workflows is not None:
+            self._workflows.enqueue(kind, job)
 
     def _destroy(self) -> None:
         if self._workflows is not None:

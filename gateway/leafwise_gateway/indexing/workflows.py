@@ -66,6 +66,8 @@ class Workflows:
                 "sys_db_pool_size": 8,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "WARNING",
+                # Shutting down waits for one turn of this loop, which has nothing to do here.
+                "notification_listener_polling_interval_sec": 0.1,
             }
         )
         DBOS.migrate(url)

@@ -63,7 +63,7 @@ async def _checked(events: AsyncIterator[AnswerEvent]) -> AsyncIterator[AnswerEv
                 raise event.problem.as_error()
             yield event
     if not isinstance(event, DoneEvent):
-        raise UnavailableError("answer_interrupted", "The answer broke off before its end. Ask again.")
+        raise UnavailableError("interrupted", "The answer broke off before its end. Ask again.")
 
 
 async def _final_answer(events: AsyncIterator[AnswerEvent]) -> Answer:

@@ -1,0 +1,90 @@
+import asyncio
+import json
+
+import pytest
+
+from leafwise_core.errors import ModelError, NotFoundError
+from leafwise_core.schemas.answers import Answer
+from leafwise_core.schemas.events import DoneEvent, StageEvent, TokenEvent
+from leafwise_core.schemas.usage import Usage
+from leafwise_gateway import streaming
+from support.gateway import until
+
+TEXT = "Two lines,\n\nwith a gap."
+ANSWER = Answer(
+    answer=TEXT, mode="model", citations=[], relevant_nodes=[], trace=[], usage=Usage(), warnings=[], seconds=0.1
+)
+STAGE = StageEvent(stage="navigate")
+
+
+def ask(api, stream, path="/api/query"):
+    return api.post(path, json={"question": "How much?"} | ({"stream": True} if stream else {}))
+
+
+def events_of(reply):
+    messages = [dict(line.split(": ", 1) for line in part.split("\n")) for part in reply.text.strip().split("\n\n")]
+    return [(message["event"], json.loads(message["data"])) for message in messages]
+
+
+async def test_an_answer_comes_whole_or_as_events(api, script):
+    script.events = [STAGE, TokenEvent(text=TEXT), DoneEvent(result=ANSWER)]
+    whole, streamed = await ask(api, False), await ask(api, True)
+
+    assert whole.json()["answer"] == TEXT
+    assert streamed.headers["content-type"].startswith("text/event-stream")
+    assert events_of(streamed) == [
+        ("stage", {"type": "stage", "stage": "navigate"}),
+        ("token", {"type": "token", "text": TEXT}),
+        ("done", {"type": "done", "result": whole.json()}),
+    ]
+
+
+async def test_an_error_before_the_first_event_keeps_its_status(api, script):
+    script.events = [NotFoundError("document_not_found", "There is no document 9.")]
+    for stream in (False, True):
+        reply = await ask(api, stream)
+        assert (reply.status_code, reply.json()["code"]) == (404, "document_not_found")
+    assert (await api.post("/api/query", json={"question": "  ", "stream": True})).status_code == 422
+
+
+async def test_a_stream_that_breaks_off_ends_with_an_error(api, script):
+    for ending, status, code in [
+        ([ModelError("no_credit", "No credit.")], 502, "no_credit"),
+        ([KeyError("bug")], 500, "internal_error"),
+        ([], 503, "interrupted"),
+    ]:
+        script.events = [STAGE, *ending]
+        name, last = events_of(await ask(api, True))[-1]
+        assert (name, last["problem"]["code"]) == ("error", code)
+        assert (await ask(api, False)).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("path", "stream", "before"),
+    [
+        ("/api/query", False, [STAGE]),
+        ("/api/query", True, [STAGE]),
+        ("/api/query", True, []),
+        ("/api/search", False, []),
+    ],
+)
+async def test_leaving_cancels_the_question(api, script, path, stream, before):
+    script.events = [*before, asyncio.Event()]
+    script.hold("search")
+    asking = asyncio.create_task(ask(api, stream, path))
+    await until(lambda: script.calls["ask"] or script.calls["search"])
+    asking.cancel()
+    assert await until(lambda: script.cancelled) == ["search" if path == "/api/search" else "ask"]
+
+
+async def test_a_silent_stream_is_kept_alive(api, script, monkeypatch):
+    monkeypatch.setattr(streaming, "HEARTBEAT_SECONDS", 0.01)
+    thinking = asyncio.Event()
+    script.events = [STAGE, thinking, DoneEvent(result=ANSWER)]
+    lines = []
+    async with api.stream("POST", "/api/query", json={"question": "How much?", "stream": True}) as reply:
+        async for line in reply.aiter_lines():
+            lines.append(line)
+            if line.startswith(":"):
+                thinking.set()
+    assert lines.index("event: stage") < lines.index(": waiting") < lines.index("event: done")
