@@ -57,13 +57,11 @@ def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece
         hits = findings.hits[: max(MAX_HITS, budget.pages or 0)]
         pieces = pack((Candidate(hit.source, hit.excerpt, "") for hit in hits), budget, findings.scorer)
         pieces = [replace(piece, reason=explain(piece.passages, findings.scorer)) for piece in pieces]
-    pages = {(piece.source, piece.excerpt.page) for piece in pieces}
-    inquiry.note("assemble", f"Passages: {sum(len(piece.passages) for piece in pieces)}. Pages: {len(pages)}.")
     return pieces
 
 
 def report_sections(inquiry: Inquiry, findings: Findings, pieces: list[Piece]) -> list[ChosenNode]:
-    """The sections that gave evidence. The trace is told why each was chosen."""
+    """The sections that gave evidence. The trace is told why each was chosen, and how much they gave."""
     chosen: dict[tuple[int, str], ChosenNode] = {}
     for choice in _fruitful(findings.choices, pieces):
         doc_id, node = choice.source.entry.doc_id, choice.nodes[0]
@@ -77,6 +75,8 @@ def report_sections(inquiry: Inquiry, findings: Findings, pieces: list[Piece]) -
                 end_index=node.last_page,
                 reason=choice.reason,
             )
+    pages = {(piece.source, piece.excerpt.page) for piece in pieces}
+    inquiry.note("assemble", f"Passages: {sum(len(piece.passages) for piece in pieces)}. Pages: {len(pages)}.")
     return list(chosen.values())
 
 

@@ -191,3 +191,14 @@ async def test_search_keeps_the_best_of_a_section_that_exceeds_the_pages(library
     assert (result.mode, result.usage.calls) == ("model", 1)
     assert [each.page for each in result.evidence] == [6]
     assert "2.1 Cash flows" in result.warnings[0]
+
+
+async def test_a_marker_cannot_be_made_into_a_link(ask, model_server):
+    model_server.queue(CASH_FLOWS, "See ![s4](picture.png)")
+    assert (await ask())[-1].result.answer == r"See ![1]\(picture.png)"
+
+
+async def test_a_title_that_the_model_mends_still_agrees(ask, library, model_server):
+    doc_id = library.add("filing.pdf", *document(("1", "Item 1. Busines s.", 1, "We make glue.")))
+    model_server.queue(navigation(("1", "Item 1. Business")), "Glue [s2].")
+    assert (await ask(doc_ids=[doc_id]))[-1].result.warnings == []

@@ -11,7 +11,7 @@ from leafwise_core.tree import Tree
 from leafwise_query.library.protocol import Entry
 from leafwise_query.library.volume import Volume
 
-# Of text, in the volumes kept ready: about 4,000 dense pages.
+# Of text, in the volumes kept ready: about 4,000 dense pages, or 160 MB.
 MAX_CHARACTERS = 16_000_000
 # What a volume counts for at least, so that tiny ones are bounded in number too.
 MIN_CHARACTERS = 10_000

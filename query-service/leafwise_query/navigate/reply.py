@@ -9,6 +9,8 @@ from leafwise_query.navigate.outline import Outline
 
 # Enough to tell titles apart, and few enough that a model copies them rightly.
 TITLE_TERMS = 4
+# Fewer letters than this could open many a title.
+MIN_LETTERS = 8
 
 
 class Section(BaseModel):
@@ -34,12 +36,18 @@ def nodes_meant(section: Section, volume: Volume, outline: Outline) -> list[Node
         return run
     given = terms(section.title)
     node = volume.nodes.get(section.id.rstrip("."))
-    if node and _agrees(given[:TITLE_TERMS], terms(node.title)):
+    if node and (_agrees(given[:TITLE_TERMS], terms(node.title)) or _spelt_alike(section.title, node.title)):
         return [node]
     alike = [node for node in volume.tree.nodes if given and _agrees(given, terms(node.title))]
     if len(alike) > 1:
         alike = [node for node in alike if section.id in terms(f"{node.label or ''} {node.title}")]
     return alike if len(alike) == 1 else []
+
+
+def _spelt_alike(given: str, title: str) -> bool:
+    """A PDF may print a space inside a word, and a model mends it."""
+    opening, whole = ("".join(filter(str.isalnum, text.casefold())) for text in (given, title))
+    return len(opening) >= MIN_LETTERS and opening in whole
 
 
 def _agrees(given: list[str], title: list[str]) -> bool:

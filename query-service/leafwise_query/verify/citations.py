@@ -31,8 +31,10 @@ class Citer:
                 yield from self._cite(part)
             else:
                 self.has_text = self.has_text or not part.isspace()
+                # Straight after a marker, a round bracket would turn it into a link.
+                escape = "\\" if self._numbers and not self._since_marker and part.startswith("(") else ""
                 self._since_marker += part
-                yield TokenEvent(text=part)
+                yield TokenEvent(text=escape + part)
 
     def warnings(self) -> list[str]:
         warnings = []

@@ -12,7 +12,7 @@ _KEYS = r"[sS]\d{1,6}(?:\s*[,;，、–-]?\s*[sS]\d{1,6}|\s*[,;，、–-]\s*\d{
 # In round brackets a capital is more likely prose: "the first half (S1)".
 _MARKER = rf"(?:\\?[\[【［]{{1,2}}\^?\s*{_KEYS}\s*\\?[\]】］]{{1,2}}|\((?=s){_KEYS}\))"
 _RUN = re.compile(rf" ?{_MARKER}(?:[ ,]*{_MARKER})*")
-_UNFINISHED = re.compile(r"(?: ?\\?[\[【［(][\[【［(\]】］)\\^sS\d ,;，、–-]*| ?\\+| |`+)\Z")
+_UNFINISHED = re.compile(r"(?: ?\\*[\[【［(][\[【［(\]】］)\\^sS\d ,;，、–-]*| ?\\+| |\\*`+)\Z")
 _KEY_OR_RANGE = re.compile(r"(\d+)(?:\s*[–-]\s*[sS]?(\d+))?")
 _MARKUP = re.compile(r"\\.|`+|[\[\]\n]")
 
