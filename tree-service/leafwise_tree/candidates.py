@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import takewhile
 
 from leafwise_core.content import CELL_BREAK, Block, Content, Style
@@ -30,7 +31,7 @@ _FIRST_PHRASE = re.compile(r"[^.:]{2,100}(?=[.:](?:\s|$))")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Candidate:
     block: int
     last_block: int
@@ -41,10 +42,13 @@ class Candidate:
     number: Number | None
     run_in: bool = False
     """Its paragraph goes on in the same block."""
+    opens_page: bool = False
     opens_prose: bool = False
     """A paragraph comes straight after it."""
     leads_text: bool = False
     """A paragraph or a table comes after it, with at most a subheading between."""
+    text_size: float = 0.0
+    """The size of that paragraph or table."""
     in_sequence: bool = False
     listed: bool = False
     """The printed contents give this title and this page."""
@@ -55,7 +59,7 @@ class Candidate:
         """The title without its number."""
         return self.title[self.number.length :] if self.number else self.title
 
-    @property
+    @cached_property
     def key(self) -> str:
         return title_key(self.title)
 
@@ -76,6 +80,7 @@ def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
     found = [candidate for candidate in found if _is_title(candidate)]
     _tell_letters_from_numerals(found)
     for candidate in found:
+        candidate.opens_page = _opens_page(candidate.block, content)
         _note_what_follows(candidate, content, excluded)
     return found
 
@@ -144,6 +149,11 @@ def _join(first: Candidate, second: Candidate) -> None:
     first.style = max(second.style, first.style, key=lambda style: style.size)
 
 
+def _opens_page(at: int, content: Content) -> bool:
+    before = content.blocks[at - 1]
+    return at == 0 or before.kind == "running" or before.last_page != content.blocks[at].page
+
+
 def _note_what_follows(candidate: Candidate, content: Content, excluded: set[int]) -> None:
     nearby = range(candidate.last_block + 1, min(candidate.last_block + LOOK_AHEAD, len(content.blocks)))
     after = [at for at in nearby if content.blocks[at].kind != "running"][:2]
@@ -151,7 +161,9 @@ def _note_what_follows(candidate: Candidate, content: Content, excluded: set[int
     candidate.opens_prose = candidate.run_in or any(map(_is_prose, blocks[:1]))
     if blocks and blocks[0].style == candidate.style:
         del blocks[1:]
-    candidate.leads_text = candidate.run_in or any(_is_prose(block) or block.kind == "table" for block in blocks)
+    text = next((block for block in blocks if _is_prose(block) or block.kind == "table"), None)
+    candidate.leads_text = candidate.run_in or text is not None
+    candidate.text_size = text.style.size if text else 0.0
 
 
 def _is_prose(block: Block) -> bool:

@@ -11,6 +11,8 @@ from leafwise_tree.typography import LARGER, look_of
 
 MIN_FELLOWS = 3
 """Fewer uses of a style tell nothing of what it is for."""
+MIN_PREVIEW_TITLES = 4
+"""A part, a chapter and a section may open together; more titles in a row are a list."""
 MOSTLY = 0.7
 SELDOM = 0.3
 MAX_REPEATS = 5
@@ -28,12 +30,16 @@ def weigh_fellows(candidates: list[Candidate], body: Style) -> None:
     for (style, capitals), fellows in by_style.items():
         if len(fellows) < MIN_FELLOWS or (style == body and not capitals):
             continue
-        share = mean(each.leads_text and each.evidence["wording"] == 0 for each in fellows)
+        share = mean(each.leads_text and _is_name(each) for each in fellows)
         for candidate in fellows:
             if share >= MOSTLY and candidate.leads_text:
                 candidate.evidence["fellows"] = 2.0
             elif share < SELDOM and not candidate.leads_text:
                 candidate.evidence["fellows"] = -1.0
+
+
+def _is_name(candidate: Candidate) -> bool:
+    return candidate.evidence["wording"] > -1
 
 
 def weigh_repeats(candidates: list[Candidate], body: Style) -> None:
@@ -43,6 +49,24 @@ def weigh_repeats(candidates: list[Candidate], body: Style) -> None:
     for candidate, stem in zip(plain, stems, strict=True):
         if counts[stem] > MAX_REPEATS:
             candidate.evidence["repeats"] = -3.0
+
+
+def weigh_previews(candidates: list[Candidate]) -> None:
+    """A run of titles with no text between them, numbered or printed again later, is contents without page numbers."""
+    last = {candidate.key: candidate for candidate in candidates}
+    runs: list[list[Candidate]] = []
+    for candidate in candidates:
+        bare = candidate.number is not None and _is_name(candidate) and not candidate.leads_text
+        if (last[candidate.key] is candidate and not bare) or candidate.run_in or candidate.listed:
+            continue
+        if runs and runs[-1][-1].last_block + 1 == candidate.block:
+            runs[-1].append(candidate)
+        else:
+            runs.append([candidate])
+    for run in runs:
+        if len(run) >= MIN_PREVIEW_TITLES:
+            for candidate in run:
+                candidate.evidence["preview"] = -6.0
 
 
 def without_cover_text(chosen: list[Candidate], last_front_page: int) -> list[Candidate]:
@@ -55,7 +79,7 @@ def without_cover_text(chosen: list[Candidate], last_front_page: int) -> list[Ca
         candidate
         for candidate in chosen
         if candidate.page > last_front_page
-        or candidate.in_sequence
+        or (candidate.in_sequence and (candidate.leads_text or no_contents))
         or candidate.listed
         or (candidate.leads_text and look_of(candidate) in later and (candidate.opens_prose or no_contents))
         or (candidate.opens_prose and no_contents)

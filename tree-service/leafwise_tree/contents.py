@@ -19,7 +19,7 @@ MIN_ENTRY_SHARE = 0.3
 MIN_RISING_SHARE = 0.8
 """Page numbers rise down a contents page. The figures of a table or an index do not."""
 
-_PAGE_NUMBER = re.compile(r"(?<=[\s.·…_])(?:(?:[A-Z]{1,2}-)?(\d{1,4})|[ivx]{1,5})$")
+_PAGE_NUMBER = re.compile(r"(?:(?<=[\s.·…_])(?:[A-Z]{1,2}-)?|(?<=[^\W\d]{3}))(\d{1,4})$|(?<=[\s.·…_])[ivx]{1,5}$")
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*\S{1,6}$")
 _LEADER_CHARACTERS = " \t.·…_"
 

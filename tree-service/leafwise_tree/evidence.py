@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from leafwise_core.content import Content
 from leafwise_tree.candidates import Candidate, is_title_case
-from leafwise_tree.company import weigh_fellows, weigh_repeats, without_cover_text
+from leafwise_tree.company import weigh_fellows, weigh_previews, weigh_repeats, without_cover_text
 from leafwise_tree.contents import Contents, Entry
 from leafwise_tree.sequences import weigh_numbering
 from leafwise_tree.typography import body_style, weigh_typography
@@ -25,6 +25,7 @@ def weigh(candidates: list[Candidate], contents: Contents, content: Content) -> 
     weigh_fellows(candidates, body)
     weigh_repeats(candidates, body)
     weigh_contents(candidates, contents.entries)
+    weigh_previews(candidates)
     chosen = [candidate for candidate in candidates if candidate.weight >= HEADING_WEIGHT]
     return without_cover_text(chosen, contents.last_front_page)
 
@@ -35,7 +36,7 @@ def weigh_wording(candidates: list[Candidate]) -> None:
         words = candidate.words or candidate.title
         faults = (
             2.0 * (words.endswith((".", "。")) and not is_title_case(words)),
-            1.5 * words.endswith((":", "：")),
+            (0.5 if is_title_case(words) else 1.5) * words.endswith((":", "：")),
             3.0 * words.endswith((",", ";", "，", "；")),
             1.0 * words[0].islower(),
             3.0 * (not words[0].isalnum() and words[0] not in "\"“‘'«「（"),

@@ -72,14 +72,28 @@ def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> 
     """Beside an open heading that is set alike, or else under the nearest that is more prominent."""
     if _rank(candidate) in (PART, ATTACHMENT):
         return next((depth for depth in range(floor, len(trail)) if not _groups(trail[depth], candidate)), len(trail))
+    if trail and _introduces(trail[-1], candidate):
+        return len(trail)
     look = look_of(candidate)
     for depth in range(floor, len(trail)):
         above = trail[depth]
-        if _is_wider(candidate, above) or look_of(above).prominence < look.prominence:
+        if _is_wider(candidate, above) or _listed_over(candidate, above) or look_of(above).prominence < look.prominence:
             return depth
         if look_of(above).prominence == look.prominence and not _opens_series_under(candidate, above):
             return depth
     return len(trail)
+
+
+def _introduces(above: Candidate, candidate: Candidate) -> bool:
+    """As "Notes" does, when Note 1 comes straight after it."""
+    first = candidate.number is not None and candidate.number.path == (1,)
+    adjacent = above.last_block + 1 == candidate.block and not above.run_in
+    return first and adjacent and not above.number and above.style.size >= candidate.style.size
+
+
+def _listed_over(candidate: Candidate, above: Candidate) -> bool:
+    """Contents list the upper levels, so what they leave out is seldom the parent of what they list."""
+    return candidate.listed and not above.listed and not above.number and candidate.style.size >= above.style.size
 
 
 def _groups(above: Candidate, candidate: Candidate) -> bool:

@@ -29,7 +29,7 @@ class Look(NamedTuple):
 
 def look_of(candidate: Candidate) -> Look:
     style = candidate.style
-    words = candidate.words or candidate.title
+    words = (candidate.words or candidate.title).partition(" (")[0]
     # A short run of capitals is more often an acronym than a way of setting headings.
     capitals = words.isupper() and sum(map(str.isupper, words)) > 5
     # Of numbered titles set alike, some run into a paragraph and some stand above subclauses.
@@ -55,6 +55,8 @@ def _type_weight(candidate: Candidate, body: Style) -> float:
     style = candidate.style
     ratio = style.size / body.size if body.size else 1.0
     size = 3.0 if ratio >= MUCH_LARGER else 2.0 if ratio >= LARGER else -1.5 if ratio < SMALLER else 0.0
+    if size < 0 and style.bold and candidate.opens_page and style.size >= candidate.text_size > 0:
+        size = 0.0  # A page of figures is often set small, heading and all.
     if style.bold and not body.bold:
         face = 2.5
     elif style.italic and not body.italic:
@@ -72,10 +74,15 @@ def _place_weight(candidate: Candidate, content: Content) -> float:
     after = content.blocks[candidate.last_block + 1] if candidate.last_block + 1 < len(content.blocks) else None
     if any(other and _side_by_side(block, other) for other in (before, after)) and not candidate.run_in:
         return -2.0
-    if before is None or before.kind == "running" or before.last_page != block.page:
+    if before is None or candidate.opens_page:
         return 0.5
     gap = block.lines[0].top - before.lines[-1].bottom
-    return 0.5 if gap < -block.style.size or gap > 0.5 * block.style.size else -0.5 * (not candidate.number)
+    if gap < -block.style.size or gap > 0.5 * block.style.size:
+        return 0.5
+    unfinished = len(before.lines) > 1 and before.text[-1:].islower()
+    mid_sentence = unfinished and before.style.size == block.style.size and before.style.bold >= block.style.bold
+    mid_table = after is not None and before.kind == after.kind == "table"
+    return -2.0 if mid_sentence or mid_table else -0.5 * (not candidate.number)
 
 
 def _side_by_side(block: Block, other: Block) -> bool:

@@ -1,11 +1,10 @@
 import subprocess
 import sys
 
-from support.blocks import PROSE, Text, bold, content_of
-
 from leafwise_core.content import Bookmark
 from leafwise_tree.building import build_tree
 from leafwise_tree.card import card_of
+from support.blocks import PROSE, Text, bold, content_of
 
 
 def outline(content):
@@ -110,3 +109,42 @@ def test_the_card_takes_the_metadata_title_only_if_it_is_printed():
 def test_what_a_worker_imports_is_light():
     code = "import sys, leafwise_tree.jobs; print(*{'pydantic', 'fastapi', 'openai', 'tiktoken'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_long_bookmarked_section_gains_the_headings_printed_in_it():
+    marks = [Bookmark("Scope", 1, 1), Bookmark("Works", 1, 2), Bookmark("Costs", 1, 7)]
+    short = [bold("Scope", 16), PROSE, bold("Aims", 12), PROSE]
+    long = [bold("Works", 16), PROSE], [PROSE], [bold("Dredging", 12), PROSE], [PROSE], [PROSE]
+    content = content_of(short, *long, [bold("Costs", 16), PROSE], bookmarks=marks)
+    assert outline(content) == ["1 Scope", "2 Works", "2.1 Dredging", "3 Costs"]
+
+
+def test_flat_bookmarks_are_nested_as_the_pages_show():
+    titles = ["PART I", "Item 1. Business", "Item 2. Properties"]
+    page = [text for title in titles for text in (bold(title), PROSE)]
+    content = content_of(page, bookmarks=[Bookmark(title, 1, 1) for title in titles])
+    assert outline(content) == ["1 PART I", "1.1 Item 1. Business", "1.2 Item 2. Properties"]
+
+
+def test_the_cover_is_preface_however_large_its_type():
+    cover = [bold("Harbour Works", 28), bold("The Port Authority", 18), bold("Second edition", 14)]
+    assert outline(content_of(cover, [bold("Scope", 14), PROSE])) == ["0 Preface", "1 Scope"]
+
+
+def test_contents_without_page_numbers_are_not_headings():
+    titles = ["1. Grant", "2. Fees", "3. Term", "4. Notices"]
+    content = content_of([bold(title) for title in titles], *([bold(title), PROSE] for title in titles))
+    assert [node.first_page for node in build_tree(content).nodes if not node.synthetic] == [2, 3, 4, 5]
+
+
+def test_a_list_between_sections_and_numbers_of_another_count_are_not_headings():
+    steps = [Text(f"{step}. Check The Seal. {PROSE}", bold_lead=18) for step in (1, 2)]
+    listed = content_of([bold("4.1 Fitting"), *steps, bold("4.2 Testing"), PROSE])
+    assert outline(listed) == ["1 4.1 Fitting", "2 4.2 Testing"]
+    exhibits = content_of([bold("Item 14. Fees"), PROSE, bold("Item 15. Exhibits"), f"4.1 {PROSE}", f"4.2 {PROSE}"])
+    assert outline(exhibits) == ["1 Item 14. Fees", "2 Item 15. Exhibits"]
+
+
+def test_notes_stand_under_the_heading_that_introduces_them():
+    content = content_of([bold("Notes"), bold("Note 1. Policies"), PROSE, bold("Note 2. Revenue"), PROSE])
+    assert outline(content) == ["1 Notes", "1.1 Note 1. Policies", "1.2 Note 2. Revenue"]

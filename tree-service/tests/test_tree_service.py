@@ -5,8 +5,6 @@ from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import pytest
-from support.blocks import PROSE, Text, bold, content_of
-from support.model_server import STALL, Failure, Reply
 
 import leafwise_storage.app
 import leafwise_tree.app
@@ -16,6 +14,8 @@ from leafwise_core.schemas.documents import FileFacts, Upload
 from leafwise_core.tokens import count_tokens
 from leafwise_core.tree import Tree
 from leafwise_tree.summaries import CALLS_AT_ONCE, MAX_BATCH_NODES
+from support.blocks import PROSE, Text, bold, content_of
+from support.model_server import STALL, Failure, Reply
 
 
 def titles_in(request):
