@@ -22,7 +22,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from leafwise_core.errors import ConflictError, UnavailableError
 from leafwise_storage.columns import now
-from leafwise_storage.tables import loose_blobs
+from leafwise_storage.tables import loose_blobs, versions
 from leafwise_storage.transactions import Database, disk_full
 
 # Far longer than storing the largest upload takes. After it, the writer is taken for dead.
@@ -58,13 +58,13 @@ class Blobs:
 
     def get(self, key: str) -> bytes:
         with _clear_errors():
-            return obstore.get(self._store, key).bytes().to_bytes()
+            return self._open(key).bytes().to_bytes()
 
     async def stream(self, key: str, start: int, end: int) -> AsyncIterator[bytes]:
         if start >= end:
             return
         with _clear_errors():
-            found = await asyncio.to_thread(obstore.get, self._store, key, options={"range": (start, end)})
+            found = await asyncio.to_thread(self._open, key, (start, end))
             chunks = iter(found.stream(min_chunk_size=CHUNK_BYTES))
             while chunk := await asyncio.to_thread(lambda: next(chunks, None)):
                 yield bytes(chunk)
@@ -72,6 +72,15 @@ class Blobs:
     async def sweep(self) -> None:
         """Delete the blobs that no version names and no writer holds."""
         await asyncio.to_thread(self._sweep)
+
+    def _open(self, key: str, part: tuple[int, int] | None = None) -> "obstore.GetResult":
+        try:
+            return obstore.get(self._store, key, options={"range": part} if part else None)
+        except FileNotFoundError:
+            named = (versions.c.file_key == key) | (versions.c.content_key == key) | (versions.c.tree_key == key)
+            with self._database.transaction(writing=False) as db:
+                lost = db.execute(select(versions.c.number).where(named)).first()
+            raise (_file_missing() if lost else version_gone()) from None
 
     def _sweep(self, ended: "Draft | None" = None) -> None:
         try:
@@ -151,6 +160,14 @@ def version_gone() -> ConflictError:
     return ConflictError("version_gone", "That version of the document has been replaced or deleted. Try again.")
 
 
+def _file_missing() -> ConflictError:
+    return ConflictError(
+        "file_missing",
+        "One of this document's files is missing from the data folder. Restore it, or delete the document and "
+        "upload it again.",
+    )
+
+
 def _give_up(db: Connection, key: str | None) -> list[str]:
     """Committed before anything is deleted, so that `keep` cannot take a blob that a sweep has chosen."""
     over = (loose_blobs.c.held_until < now()) | (loose_blobs.c.key == key)
@@ -172,8 +189,6 @@ def _flush_to_disk(path: Path) -> None:
 def _clear_errors() -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError:
-        raise version_gone() from None
     except (OSError, BaseError) as error:
         log.warning("The blob store failed: %s", error)
         # obstore passes on the system's message, but not its number.

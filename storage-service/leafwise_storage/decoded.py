@@ -1,7 +1,8 @@
 """The versions that were read lately, decoded, so that turning a page of a long document is quick."""
 
 import threading
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from cachetools import TTLCache
 
@@ -17,11 +18,20 @@ BUDGET_BYTES = 16 << 20
 KEEP_SECONDS = 300
 
 
-class Decoded(NamedTuple):
+@dataclass(frozen=True)
+class Decoded:
     content: Content
     tree: Tree
     settings: TreeSettings
     stored_bytes: int
+
+    @cached_property
+    def text_keys(self) -> set[str]:
+        return text_keys(self.content, self.tree)
+
+
+def text_keys(content: Content, tree: Tree) -> set[str]:
+    return {node.text_key(content) for node in tree.nodes}
 
 
 class DecodedVersions:

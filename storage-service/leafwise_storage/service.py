@@ -30,10 +30,10 @@ from leafwise_core.schemas.trees import NodeView, PageLayout, PageView
 from leafwise_core.schemas.usage import DailyUsage, ModelCall
 from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
-from leafwise_storage import collections, conversations, documents, uploads, usage, versions, word_index
+from leafwise_storage import access, collections, conversations, documents, uploads, usage, versions, word_index
 from leafwise_storage import summaries as summary_layer
-from leafwise_storage.blobs import Blobs
-from leafwise_storage.decoded import Decoded, DecodedVersions
+from leafwise_storage.blobs import Blobs, version_gone
+from leafwise_storage.decoded import Decoded, DecodedVersions, text_keys
 from leafwise_storage.transactions import Database, Record
 
 T = TypeVar("T")
@@ -128,10 +128,9 @@ class Storage(StorageService):
         self, doc_id: int, version: int, facts: VersionFacts, config: TreeSettings, body: bytes
     ) -> Document:
         bands = await asyncio.to_thread(word_index.bands_of, facts.terms)
-        # Only an earlier version can have left summaries of text that is now gone.
-        text_keys = await self._text_keys(doc_id, version, body) if version > 1 else None
+        kept = await self._summaries_to_keep(doc_id, version, body)
         async with self._blobs.draft(body) as tree:
-            return await self._db.write(versions.publish, doc_id, version, facts, config, tree, bands, text_keys)
+            return await self._db.write(versions.publish, doc_id, version, facts, config, tree, bands, kept)
 
     async def fail(self, doc_id: int, version: int, problem: Problem) -> Document:
         document = await self._db.write(versions.fail, doc_id, version, problem)
@@ -181,7 +180,14 @@ class Storage(StorageService):
         return await self._show(doc_id, lambda _, live: [export.page_layout(page) for page in live.content.pages])
 
     async def put_summaries(self, doc_id: int, model: str, summaries: dict[str, str]) -> None:
-        await self._db.write(summary_layer.put, doc_id, model, summaries)
+        row = await self._db.read(access.find_document, doc_id)
+        if row is None:
+            raise version_gone()
+        if row.version > 1:
+            # They may come late from work on a replaced version, whose text must not live on in them.
+            current = await self._show(doc_id, lambda _, live: live.text_keys)
+            summaries = {key: summary for key, summary in summaries.items() if key in current}
+        await self._db.write(summary_layer.put, doc_id, row.version, model, summaries)
 
     async def get_summaries(self, doc_id: int, model: str | None = None) -> dict[str, str]:
         return await self._db.read(summary_layer.get, doc_id, model)
@@ -235,14 +241,12 @@ class Storage(StorageService):
             # Another version was switched in between reading the row and reading its blobs.
             return await attempt()
 
-    async def _text_keys(self, doc_id: int, version: int, tree: bytes) -> set[str]:
-        stored = await self.get_content(doc_id, version)
-
-        def keys() -> set[str]:
-            content = Content.decode(stored)
-            return {node.text_key(content) for node in Tree.decode(tree).nodes}
-
-        return await asyncio.to_thread(keys)
+    async def _summaries_to_keep(self, doc_id: int, version: int, tree: bytes) -> set[str]:
+        row = await self._db.read(access.find_document, doc_id)
+        if row is None or not row.summaries_revision:
+            return set()
+        content = await self.get_content(doc_id, version)
+        return await asyncio.to_thread(lambda: text_keys(Content.decode(content), Tree.decode(tree)))
 
     async def _tidy(self) -> None:
         while True:

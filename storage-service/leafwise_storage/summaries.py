@@ -9,12 +9,11 @@ from leafwise_storage import access, documents
 from leafwise_storage.blobs import version_gone
 from leafwise_storage.columns import mended_text
 from leafwise_storage.tables import summaries
+from leafwise_storage.transactions import Record
 
 
-def put(db: Connection, doc_id: int, model: str, texts: dict[str, str]) -> None:
-    row = access.find_document(db, doc_id, lock=True)
-    if row is None:
-        raise version_gone()
+def put(db: Connection, doc_id: int, version: int, model: str, texts: dict[str, str]) -> None:
+    row = _still_at(db, doc_id, version)
     if not texts:
         return
     rows = [{"text_key": key, "summary": mended_text(text)} for key, text in texts.items()]
@@ -33,8 +32,7 @@ def get(db: Connection, doc_id: int, model: str | None = None) -> dict[str, str]
 
 
 def set_state(db: Connection, doc_id: int, version: int, state: SummariesState, warning: str | None) -> Document:
-    row = access.find_document(db, doc_id, lock=True)
-    if row is None or version == 0 or version != row.version:
+    if not _still_at(db, doc_id, version).version:
         raise version_gone()
     return documents.save(db, doc_id, summaries=state, summaries_warning=warning and mended_text(warning))
 
@@ -43,3 +41,10 @@ def keep_only(db: Connection, doc_id: int, text_keys: Set[str]) -> None:
     if stale := [{"text_key": key} for key in get(db, doc_id) if key not in text_keys]:
         of_document = delete(summaries).where(summaries.c.document_id == doc_id)
         db.execute(of_document.where(summaries.c.text_key == bindparam("text_key")), stale)
+
+
+def _still_at(db: Connection, doc_id: int, version: int) -> Record:
+    row = access.find_document(db, doc_id, lock=True)
+    if row is None or row.version != version:
+        raise version_gone()
+    return row

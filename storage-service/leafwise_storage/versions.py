@@ -61,9 +61,9 @@ def publish(
     settings: TreeSettings,
     tree: Draft,
     bands: list[word_index.Band],
-    text_keys: Set[str] | None,
+    text_keys: Set[str],
 ) -> Document:
-    """With `text_keys`, the summaries of all other text go."""
+    """Only the summaries under `text_keys` stay."""
     row = _writable(db, doc_id, number)
     if number == row.version:
         return documents.view(row)
@@ -73,8 +73,7 @@ def publish(
     _update(db, doc_id, number, tree_key=tree.keep(db), tree_settings=tree_settings, published_at=now())
     _keep_only(db, doc_id, {number})
     word_index.replace(db, doc_id, bands)
-    if text_keys is not None:
-        summaries.keep_only(db, doc_id, text_keys)
+    summaries.keep_only(db, doc_id, text_keys)
     return documents.save(
         db,
         doc_id,

@@ -124,3 +124,27 @@ async def test_a_full_disk_is_a_clear_error(storage, blob_files, monkeypatch):
 
     assert await code_of(upload(storage, "text")) == "disk_full"
     assert await storage.unfinished_documents() == blob_files() == []
+
+
+async def test_a_file_lost_from_the_disk_is_reported_and_its_document_can_be_deleted(storage, blob_files):
+    await indexed(storage, "text")
+    for path in blob_files():
+        path.unlink()
+
+    assert await code_of(file_of(storage, 1)) == await code_of(storage.get_page(1, 1)) == "file_missing"
+    await storage.delete_document(1)
+    assert await storage.searchable(None) == []
+
+
+async def test_a_page_asked_for_just_as_its_version_is_replaced_comes_from_the_new_one(storage, monkeypatch):
+    await indexed(storage, "old")
+    loop, get = asyncio.get_running_loop(), blobs.Blobs.get
+
+    def replace_first(store, key):
+        monkeypatch.setattr(blobs.Blobs, "get", get)
+        asyncio.run_coroutine_threadsafe(indexed(storage, "new", replaces=1), loop).result()
+        return get(store, key)
+
+    monkeypatch.setattr(blobs.Blobs, "get", replace_first)
+
+    assert (await storage.get_page(1, 1)).text == "new"

@@ -127,6 +127,7 @@ async def test_summaries_are_kept_by_model_and_outlive_a_version_only_with_their
     assert (await storage.get_node(1, "1")).summary == "Apples."
 
     await indexed(storage, NEW, replaces=1)
+    await storage.put_summaries(1, "small", {apples: "Written too late."})
 
     assert list(await storage.get_summaries(1)) == [shared]
     tree = json.loads(await storage.tree_json(1, text=True))["tree"]
