@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -18,13 +18,13 @@ from leafwise_core.services.storage import StorageService
 from leafwise_core.services.tree import TreeService
 from leafwise_gateway.announcer import Announcer
 from leafwise_gateway.body_limit import BodyLimit
-from leafwise_gateway.dependencies import Gateway
+from leafwise_gateway.dependencies import Gateway, require_json
 from leafwise_gateway.indexing.indexer import Indexer
 from leafwise_gateway.openapi import DescribedApp, operation_id, problems, serve_docs
 from leafwise_gateway.peers import Peers
 from leafwise_gateway.routes import collections, conversations, documents, files, questions, settings, status, uploads
 
-AREAS = (uploads, documents, files, questions, collections, conversations, settings)
+JSON_AREAS = (documents, questions, collections, conversations, settings)
 
 
 def create_app(
@@ -51,8 +51,10 @@ def create_app(
         redoc_url=None,
         swagger_ui_oauth2_redirect_url=None,
     )
-    for area in AREAS:
+    for area in (uploads, files):
         app.include_router(area.router, responses=problems(422, 503))
+    for area in JSON_AREAS:
+        app.include_router(area.router, responses=problems(422, 503), dependencies=[Depends(require_json)])
     app.include_router(status.router)
     serve_docs(app)
     _add_middleware(app, config, socket_app or _forwarder(config))

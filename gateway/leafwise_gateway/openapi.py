@@ -9,6 +9,7 @@ from fastapi_swagger import patch_fastapi
 from pydantic import TypeAdapter
 
 from leafwise_core.schemas.events import AnswerEvent
+from leafwise_gateway.examples import example_replies
 
 SCHEMAS = "#/components/schemas/"
 
@@ -59,11 +60,13 @@ def serve_docs(app: FastAPI) -> None:
 
 class DescribedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """With the events of a streamed answer, which no route returns as JSON."""
+        """With example replies, and the events of a streamed answer, which no route returns as JSON."""
         description = super().openapi()
         schemas = description["components"]["schemas"]
         if "AnswerEvent" not in schemas:
             event = TypeAdapter(AnswerEvent).json_schema(mode="serialization", ref_template=SCHEMAS + "{model}")
             merged = {**event.pop("$defs"), **schemas, "AnswerEvent": event}
+            for example in example_replies():
+                merged[type(example).__name__]["examples"] = [example.model_dump(mode="json")]
             description["components"]["schemas"] = dict(sorted(merged.items()))
         return description

@@ -50,9 +50,15 @@ async def test_a_document_can_be_read_in_every_way(api):
     assert (pages["total"], [page["page"] for page in pages["items"]]) == (2, [2])
     assert (await api.patch("/api/documents/1", json={"name": "Q1"})).json()["name"] == "Q1"
     assert (await api.get("/api/documents?search=Q1&limit=1")).json()["total"] == 1
-    for path, code in [("2", 404), ("1/pages/3", 404), ("1/nodes/9", 404), ("one", 422), ("9" * 30, 422)]:
+    for path, code in [("2", 404), ("1/pages/3", 404), ("1/nodes/9", 404), ("one", 422), ("9" * 30, 404)]:
         reply = await api.get(f"/api/documents/{path}")
         assert (reply.status_code, reply.headers["content-type"]) == (code, "application/problem+json")
+
+
+async def test_a_body_that_is_not_labelled_json_is_told_so(api):
+    for headers in ({}, {"content-type": "application/x-www-form-urlencoded"}):
+        reply = await api.post("/api/query", content='{"question": "How much?"}', headers=headers)
+        assert (reply.status_code, reply.json()["code"]) == (415, "not_json")
 
 
 async def test_deleting_works_while_the_query_service_is_down(api, script):
