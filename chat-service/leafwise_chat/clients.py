@@ -17,7 +17,7 @@ from leafwise_core import web
 from leafwise_core.context import Caller, RequestContext, current_request, within
 from leafwise_core.errors import InvalidError, LeafwiseError, NotFoundError, UnavailableError
 from leafwise_core.schemas.answers import QueryRequest
-from leafwise_core.schemas.base import Input, Problem
+from leafwise_core.schemas.base import Input, Problem, invalid
 
 Payload = TypeVar("Payload", bound=Input)
 
@@ -93,7 +93,7 @@ def _parsed(shape: type[Payload], payload: JsonValue) -> Payload:
     try:
         return shape.model_validate(payload)
     except ValidationError as error:
-        raise web.invalid(error) from None
+        raise invalid(error.errors()) from None
 
 
 def _refusal(error: LeafwiseError) -> Acknowledgement:

@@ -9,7 +9,6 @@ from typing import TypeVar, cast
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -17,8 +16,8 @@ from starlette.responses import StreamingResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from leafwise_core.context import RequestContext, current_request, within
-from leafwise_core.errors import InvalidError, LeafwiseError
-from leafwise_core.schemas.base import Problem
+from leafwise_core.errors import LeafwiseError
+from leafwise_core.schemas.base import Problem, invalid
 
 T = TypeVar("T")
 
@@ -45,15 +44,6 @@ def explained(error: Exception) -> LeafwiseError:
     log.error("unexpected error", exc_info=error)
     request_id = current_request().request_id
     return LeafwiseError("internal_error", f"Leafwise hit a fault. The server's log has it under {request_id}.")
-
-
-def invalid(error: ValidationError | RequestValidationError) -> InvalidError:
-    """Names each field at fault, and never repeats its value, which may be a key."""
-    faults = [
-        f"{'.'.join(str(part) for part in fault['loc'] if part != 'body') or 'body'}: {fault['msg']}"
-        for fault in error.errors()
-    ]
-    return InvalidError("invalid_request", "; ".join(faults).encode(errors="replace").decode() + ".")
 
 
 async def begun(items: AsyncIterator[T]) -> AsyncGenerator[T, None]:
@@ -89,7 +79,7 @@ class Stream(StreamingResponse):
 
 async def _handle(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        return problem_response(invalid(error))
+        return problem_response(invalid(error.errors()))
     if isinstance(error, HTTPException):
         refusal = LeafwiseError(HTTPStatus(error.status_code).name.lower(), f"{error.detail}. /docs lists the routes.")
         refusal.status = error.status_code

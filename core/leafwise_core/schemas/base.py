@@ -1,9 +1,11 @@
+from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import ErrorDetails
 
-from leafwise_core.errors import LeafwiseError, error_for
+from leafwise_core.errors import InvalidError, LeafwiseError, error_for
 
 T = TypeVar("T")
 
@@ -48,3 +50,12 @@ class Problem(Schema):
 
     def as_error(self) -> LeafwiseError:
         return error_for(self.status, self.code, self.detail)
+
+
+def invalid(faults: Iterable[ErrorDetails]) -> InvalidError:
+    """Names each field at fault, and never repeats its value, which may be a key."""
+    named = (
+        f"{'.'.join(str(part) for part in fault['loc'] if part != 'body') or 'body'}: {fault['msg']}"
+        for fault in faults
+    )
+    return InvalidError("invalid_request", "; ".join(named).encode(errors="replace").decode() + ".")

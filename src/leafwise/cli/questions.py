@@ -14,8 +14,8 @@ from leafwise.cli.terminal import complain, show, show_json
 from leafwise_core.errors import UnavailableError
 from leafwise_core.lines import byte_lines
 from leafwise_core.schemas.answers import Answer, Citation, Evidence, QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.base import invalid
 from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent, ResetEvent, TokenEvent
-from leafwise_core.web import invalid
 
 R = TypeVar("R", bound=SearchRequest)
 
@@ -79,7 +79,7 @@ def _request(kind: type[R], args: Namespace) -> R:
     try:
         return kind(question=args.question, doc_ids=args.doc, max_pages=args.max_pages, max_tokens=args.max_tokens)
     except ValidationError as error:
-        raise invalid(error) from None
+        raise invalid(error.errors()) from None
 
 
 def _source(args: Namespace) -> Source:
