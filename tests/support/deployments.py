@@ -33,7 +33,7 @@ class Deployment:
         return f"http://{LOOPBACK}:{self.ports['gateway']}"
 
     def wait_until_healthy(self):
-        for name in reversed(self.ports):
+        for name in filter(self.ports.get, reversed(self.processes)):
             self.processes[name].wait_until(lambda name=name: _is_healthy(self.ports[name]))
 
     @contextmanager
@@ -78,7 +78,7 @@ def composed(folder, variables):
             )
             for name in PORTS
         }
-        deployment = Deployment(processes, {name: containers.ports[name] for name in PORTS})
+        deployment = Deployment(processes, containers.ports)
         deployment.wait_until_healthy()
         yield deployment
 

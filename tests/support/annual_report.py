@@ -1,0 +1,45 @@
+"""The document of the whole-system tests, and a scripted model that has understood it."""
+
+import re
+from functools import cache
+
+from support.pdfs import Pdf
+
+QUESTION = "How much was spent on new kilns in 2018?"
+SECTION = "Capital spending"
+PAGE = 3
+
+
+def annual_report(spent="1,577", password=None):
+    pdf = Pdf(footer="{page}", password=password)
+    pdf.heading("Our business", bookmark=True).paragraph("Harbour Tiles makes roof tiles at four plants.")
+    pdf.page().heading("Employees", bookmark=True).paragraph("We employed 940 people at the end of the year.")
+    pdf.page().heading(SECTION, bookmark=True).paragraph(f"We spent ${spent} thousand on new kilns in 2018.")
+    pdf.page().heading("Lawsuits", bookmark=True).paragraph("A supplier has sued us over a late payment for clay.")
+    return pdf.to_bytes()
+
+
+@cache
+def long_manual():
+    """Long enough that a test can act while it is being indexed."""
+    pdf = Pdf()
+    for number in range(1, 401):
+        pdf.heading(f"Procedure {number}", bookmark=True)
+        for step in range(1, 21):
+            pdf.paragraph(f"Turn valve {number}-{step} until the gauge is steady, and write down what it shows.")
+        if number < 400:
+            pdf.page()
+    return pdf.to_bytes()
+
+
+def careful_reader(request):
+    """It takes ids, keys and the figure from the prompt, so it answers rightly only if it was shown the right text."""
+    if request.shape == "Summaries":
+        sections = re.findall(r'<section number="(\d+)">\n<title>(.*?)</title>', request.text)
+        return {"summaries": [{"section": int(number), "summary": f"All about {title}."} for number, title in sections]}
+    if request.shape == "Navigation":
+        node = re.search(rf"^\s*(\S+) \| {SECTION}", request.text, re.MULTILINE)[1]
+        return {"question": QUESTION, "sections": [{"id": node, "title": SECTION, "reason": "Kilns are capital."}]}
+    if sentence := re.search(r"\[(s\d+)\] We spent (\S+) thousand", request.text):
+        return f"New kilns cost {sentence[2]} thousand [{sentence[1]}]."
+    return "The evidence does not say."

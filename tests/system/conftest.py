@@ -1,0 +1,51 @@
+"""Every test here runs against both shapes of Leafwise. Each is started once, and emptied after each test."""
+
+import pytest
+
+from support.annual_report import annual_report, careful_reader
+from support.api import Api, ok
+from support.deployments import composed, one_process
+
+# A small limit is quick to pass, and a model that is down is quick to give up on.
+VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0"}
+
+
+@pytest.fixture(scope="session")
+def single(tmp_path_factory):
+    with one_process(tmp_path_factory.mktemp("single"), VARIABLES) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="session")
+def compose(tmp_path_factory):
+    with composed(tmp_path_factory.mktemp("compose"), VARIABLES) as deployment:
+        yield deployment
+
+
+@pytest.fixture(params=["single", "compose"])
+def deployment(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def api(deployment):
+    with Api(deployment.url) as api:
+        yield api
+        api.change_settings(base_url="", api_key="")
+        for document in api.documents():
+            ok(api.delete(f"/api/documents/{document['doc_id']}"))
+
+
+@pytest.fixture
+def doc_id(api):
+    """Of the annual report."""
+    return api.add(annual_report())["doc_id"]
+
+
+@pytest.fixture
+def model(api, model_server):
+    """Without summaries, so that every call that it gets is for a question."""
+    model_server.responder = careful_reader
+    names = {"navigation_model": "scripted", "answer_model": "scripted"}
+    api.change_settings(base_url=model_server.base_url, context_tokens=8192, if_add_node_summary=False, **names)
+    return model_server
