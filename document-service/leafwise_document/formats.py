@@ -1,5 +1,6 @@
 """Which reader a file needs, decided by its content and never by its name."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Protocol
@@ -21,7 +22,7 @@ class Source(Protocol):
 
     def sheet(self, number: int) -> Sheet: ...
 
-    def bookmarks(self) -> list[Bookmark]: ...
+    def bookmarks(self, sheets: Sequence[Sheet]) -> list[Bookmark]: ...
 
     def title(self) -> str: ...
 

@@ -19,9 +19,9 @@ PARTS_PER_CORE = 2
 MAX_CORES = 8
 # Workers that reading never takes, so that an upload is checked at once.
 ADMITTING_WORKERS = 2
-# A call usually takes under a second.
+# A call usually takes under a second. It gets more time for each page that it reads, or part that it puts together.
 TIMEOUT_SECONDS = 60.0
-SECONDS_PER_PAGE = 0.5
+SECONDS_PER_ITEM = 0.5
 
 
 class Readers:
@@ -51,7 +51,7 @@ class Readers:
 
         async def read_part(part: Path, pages: range) -> None:
             async with share, self._reading:
-                await self._run(jobs.read_part, path, pages, part, pages=len(pages))
+                await self._run(jobs.read_part, path, pages, part, size=len(pages))
 
         tasks = [asyncio.create_task(read_part(part, pages)) for part, pages in parts.items()]
         try:
@@ -65,11 +65,11 @@ class Readers:
 
     async def assemble(self, path: Path, parts: dict[Path, range]) -> bytes:
         async with self._reading:
-            return await self._run(jobs.assemble_parts, path, list(parts), pages=len(parts))
+            return await self._run(jobs.assemble_parts, path, list(parts), size=len(parts))
 
-    async def _run(self, job: Callable[[*Arguments], T], *args: *Arguments, pages: int = 0) -> T:
+    async def _run(self, job: Callable[[*Arguments], T], *args: *Arguments, size: int = 0) -> T:
         try:
-            return await self._pool.run(job, *args, timeout=self._timeout + SECONDS_PER_PAGE * pages)
+            return await self._pool.run(job, *args, timeout=self._timeout + SECONDS_PER_ITEM * size)
         except WorkerLostError as error:
             code, how = ("reader_timeout", "took too long") if error.timed_out else ("reader_crashed", "crashed")
             detail = f"The reader {how} on this file, which may be damaged. Export it again from its source."

@@ -21,7 +21,7 @@ def assemble(source: Source, sheets: list[Sheet]) -> Content:
     pages, blocks = bind(sheets)
     if not blocks:
         raise InvalidError("no_text", "No page has text that can be read. If this is a scan, run OCR on it first.")
-    return Content(pages, blocks, source.bookmarks(), source.title(), _warnings(pages))
+    return Content(pages, blocks, source.bookmarks(sheets), source.title(), _warnings(pages))
 
 
 def _warnings(pages: list[Page]) -> list[str]:

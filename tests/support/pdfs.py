@@ -1,9 +1,9 @@
 """Small PDFs, written so that a test's reader sees what is on the page.
 
-    pdf = Pdf(footer="Page {page}")
-    pdf.heading("1 Results", bookmark=True).paragraph("Sales rose.")
-    pdf.page().table([["", "2018", "2017"], ["Sales", "120", "100"]])
-    path = pdf.save(tmp_path / "report.pdf")  # or pdf.to_bytes()
+pdf = Pdf(footer="Page {page}")
+pdf.heading("1 Results", bookmark=True).paragraph("Sales rose.")
+pdf.page().table([["", "2018", "2017"], ["Sales", "120", "100"]])
+path = pdf.save(tmp_path / "report.pdf")  # or pdf.to_bytes()
 """
 
 import io

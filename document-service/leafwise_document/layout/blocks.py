@@ -6,7 +6,7 @@ from leafwise_core.content import Block, BlockKind, Line, Style
 from leafwise_document.layout.columns import regions
 from leafwise_document.layout.grid import table_block
 from leafwise_document.layout.hyphens import separator
-from leafwise_document.layout.marks import BARE_MARKER, ITEM
+from leafwise_document.layout.marks import BARE_MARKER, ITEM, is_contents_entry
 from leafwise_document.layout.paragraphs import Measure, paragraphs
 from leafwise_document.layout.rows import rows_of
 from leafwise_document.layout.runs import Row, Run, Span, main_style, same_look
@@ -43,6 +43,9 @@ def _text_block(printed: list[Run], page: int) -> Block:
         text += run.text
         spans += run.spans
     kind: BlockKind = "list_item" if ITEM.match(text) else "paragraph"
+    if is_contents_entry(text):
+        # The leader is the longest part, and its dots often come from another font.
+        return Block(text, lines, kind, spans[0][1])
     return Block(text, lines, kind, *_styles(text, spans))
 
 

@@ -11,11 +11,13 @@ from leafwise_document.layout.runs import Run, is_right_to_left
 MIN_COLUMN_LINES = 4
 # A gutter lies in the middle part of the text; nearer an edge it is an indent or a column of figures.
 GUTTER_RANGE = (0.22, 0.8)
-MAX_GUTTERS_TRIED = 4
+MAX_GUTTERS_TRIED = 8
 # Lines of one column start this close to each other, in points.
 EDGE_TOLERANCE = 3.0
 # A line of prose has at least this many characters, and fills this share of its column.
 PROSE_LENGTH, PROSE_FILL = 22, 0.8
+# A side is prose if this share of its lines are, or so many that lists and figures between them do not matter.
+PROSE_SHARE, ENOUGH_PROSE_LINES = 0.6, 10
 # Columns of prose are about equally wide; a table's are not.
 MIN_WIDTH_RATIO = 0.8
 # A file that prints one column after the other changes side this seldom for each line; a table does so on each row.
@@ -33,14 +35,15 @@ def regions(runs: list[Run]) -> list[list[Run]]:
 
 
 def _gutters(runs: list[Run]) -> list[float]:
-    """Just left of each edge at which many lines of words start."""
+    """Just left of each edge at which many lines of words start; first those that the fewest lines cross."""
     if len(runs) < 2 * MIN_COLUMN_LINES:
         return []
     left, right = min(run.left for run in runs), max(run.right for run in runs)
     low, high = (left + share * (right - left) for share in GUTTER_RANGE)
     edges = Counter(round(run.left) for run in runs if low < run.left < high and not FIGURE.fullmatch(run.text))
     common = [edge for edge, count in edges.most_common(MAX_GUTTERS_TRIED) if count >= MIN_COLUMN_LINES - 1]
-    return [edge - EDGE_TOLERANCE for edge in sorted(common)]
+    gutters = [edge - EDGE_TOLERANCE for edge in sorted(common)]
+    return sorted(gutters, key=lambda gutter: sum(run.left < gutter < run.right for run in runs))
 
 
 def _cut(runs: list[Run], gutter: float) -> list[list[Run]]:
@@ -99,4 +102,4 @@ def _prose_width(side: list[Run]) -> float:
     """The width of the side's lines if it is running prose, else 0."""
     width = max(run.right - run.left for run in side)
     full = [run for run in side if len(run.text) >= PROSE_LENGTH and run.right - run.left > PROSE_FILL * width]
-    return width if len(full) >= max(MIN_COLUMN_LINES, len(side) * 0.6) else 0
+    return width if len(full) >= max(MIN_COLUMN_LINES, min(len(side) * PROSE_SHARE, ENOUGH_PROSE_LINES)) else 0

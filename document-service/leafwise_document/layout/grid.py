@@ -1,16 +1,19 @@
 """A table's rows, set out so that each cell stands in its column."""
 
+import re
 from dataclasses import dataclass
 
 from leafwise_core.content import CELL_BREAK, Block, Line
 from leafwise_document.layout.hyphens import join_lines
-from leafwise_document.layout.marks import LEADER, dangles
+from leafwise_document.layout.marks import FIGURE, LEADER, dangles
 from leafwise_document.layout.runs import Row, Run, is_right_to_left, main_style
 from leafwise_document.layout.tables import has_figures
 
 MAX_HEADER_ROWS = 8
 # In ems. Lines of one wrapped cell stand closer than this.
 WRAP_GAP = 0.45
+
+_SPACE_BY_SIGN = re.compile(r"(?<=[$€£¥₹₩(]) | (?=[)%])")
 
 Column = tuple[float, float]
 
@@ -70,11 +73,16 @@ def _entry(row: Row, columns: list[Column], page: int) -> _Entry:
     for cell in row.cells:
         if aligned:
             cells += [""] * (_column_of(cell, columns) - len(cells))
-        cells.append(
-            LEADER.sub(" ", cell.text).strip() or cell.text if ". ." in cell.text or ".." in cell.text else cell.text
-        )
+        cells.append(_tidied(cell.text))
     whole = row.whole
     return _Entry(cells, Line(0, 0, page, whole.left, whole.top, whole.right, whole.bottom))
+
+
+def _tidied(text: str) -> str:
+    """Without leaders, and with a figure's signs closed up to it."""
+    if " " in text and FIGURE.fullmatch(text):
+        return _SPACE_BY_SIGN.sub("", text)
+    return (LEADER.sub(" ", text).strip() or text) if text.endswith(".") else text
 
 
 def _column_of(cell: Run, columns: list[Column]) -> int:

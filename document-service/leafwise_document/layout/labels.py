@@ -18,7 +18,10 @@ _Sequence = tuple[str, int]
 
 
 def label_pages(pages: Sequence[Page], blocks_by_page: Sequence[list[Block]]) -> None:
-    """The file's own labels stand, unless they only count its pages from 1."""
+    """The file's own labels stand, unless they only count its pages from 1, or are all the same."""
+    if len(pages) > 1 and len({page.label for page in pages}) == 1:
+        for page in pages:
+            page.label = None
     if any(page.label not in (None, str(page.number)) for page in pages):
         return
     printed = [_candidates(page, blocks) for page, blocks in zip(pages, blocks_by_page, strict=True)]

@@ -106,14 +106,14 @@ def _opens_item(above: Run, row: Row, full: bool) -> bool:
         return False
     if not full or line.style.bold:
         return not marks.dangles(above.text) or marks.ends_clause(above.text) or bool(marks.ITEM.match(line.text))
-    return marks.ends_clause(above.text) or line.left < above.left - INDENT * line.style.size and len(row.cells) > 1
+    return marks.ends_clause(above.text) or (line.left < above.left - INDENT * line.style.size and len(row.cells) > 1)
 
 
 def _changes_style(above: Run, line: Run, flowing: bool) -> bool:
     last, first = above.spans[-1][1], line.spans[0][1]
     if not same_size(above.style, line.style) and not same_size(last, first):
         return not (flowing and len(above.spans) + len(line.spans) > 2)
-    if flowing or same_look(last, first) and last.color == first.color:
+    if flowing or (same_look(last, first) and last.color == first.color):
         return False
     if all(same_look(style, last) for _, style in above.spans) and last.bold != line.style.bold and last.bold:
         return True
@@ -137,7 +137,7 @@ def _is_indented(paragraph: list[Row], line: Run) -> bool:
 def _was_broken_early(above: Run, line: Run, measure: Measure) -> bool:
     if marks.ends_sentence(above.text):
         return False
-    share = (above.right - above.left) / (measure.right - measure.left)
+    share = (above.right - above.left) / max(measure.right - measure.left, 1)
     if marks.dangles(above.text):
         return share > 1 - NEARLY_FULL or line.text[0].islower() or above.style.bold
     if line.text[0].islower():

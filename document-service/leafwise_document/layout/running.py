@@ -13,6 +13,8 @@ MARGIN = 0.14
 MAX_LINES, MAX_LENGTH = 4, 400
 # Recurring means on this many pages, each within so many pages of the last: left and right pages may differ.
 MIN_PAGES, MAX_STEP = 3, 2
+# A bold line within the text area may be the title of a table that fills a few pages.
+MIN_PAGES_IF_BOLD = 6
 # In points.
 HEIGHT_TOLERANCE = 4.0
 # A height is the header's own when this share of the blocks at it recur. The rest are those of short chapters.
@@ -31,6 +33,16 @@ def mark_running(pages: Sequence[Page], blocks_by_page: Sequence[list[Block]]) -
         recurring |= _at_settled_heights([edge[0] for edge in edges if edge], recurring)
         for edge in edges:
             _mark_from_outside(edge, recurring)
+
+
+def mark_stamps(asides: Sequence[Block]) -> None:
+    """Sideways or tilted text that recurs is a watermark, or a notice in the margin."""
+    pages: dict[str, set[int]] = defaultdict(set)
+    for block in asides:
+        pages[block.text].add(block.page)
+    for block in asides:
+        if len(pages[block.text]) >= MIN_PAGES:
+            block.kind = "running"
 
 
 def _body_size(blocks_by_page: Sequence[list[Block]]) -> float:
@@ -70,7 +82,7 @@ def _recurring(edges: list[list[Block]], pages: Sequence[Page], from_top: bool) 
             if len(series) >= needed and _is_furniture(series, pages, from_top):
                 found.update(map(id, series))
     for edge in edges:
-        if edge and _is_lone_number(edge[0], pages[edge[0].page - 1], from_top):
+        if edge and not from_top and _is_number_at_foot(edge[0], pages[edge[0].page - 1]):
             found.add(id(edge[0]))
     return found
 
@@ -88,19 +100,18 @@ def _series(blocks: list[Block], floating: bool) -> Iterator[list[Block]]:
 
 
 def _is_furniture(series: list[Block], pages: Sequence[Page], from_top: bool) -> bool:
-    """ "Article 4" and "Article 5" may each open a page. Unlike a header, they are set as headings are."""
+    """Articles 4, 5 and 6 may each open a page. Unlike a header, they are set as headings are."""
     first = series[0]
     if first.page == series[-1].page:
         return False
     if PAGE_NUMBER.fullmatch(first.text) or not from_top or not first.style.bold:
         return True
     in_margin = first.lines[-1].bottom < pages[first.page - 1].height * MARGIN / 2
-    return in_margin or len({block.text for block in series}) == 1
+    return in_margin or (len(series) >= MIN_PAGES_IF_BOLD and len({block.text for block in series}) == 1)
 
 
-def _is_lone_number(block: Block, page: Page, from_top: bool) -> bool:
-    in_margin = from_top or block.lines[0].top > page.height * (1 - MARGIN)
-    return in_margin and not from_top and bool(PAGE_NUMBER.fullmatch(block.text))
+def _is_number_at_foot(block: Block, page: Page) -> bool:
+    return block.lines[0].top > page.height * (1 - MARGIN) and bool(PAGE_NUMBER.fullmatch(block.text))
 
 
 def _at_settled_heights(outermost: list[Block], recurring: set[int]) -> set[int]:

@@ -6,7 +6,7 @@ from leafwise_core.content import Block, Line, Page
 from leafwise_document.layout.hyphens import mend_hyphens
 from leafwise_document.layout.joins import join_continued
 from leafwise_document.layout.labels import label_pages
-from leafwise_document.layout.running import mark_running
+from leafwise_document.layout.running import mark_running, mark_stamps
 
 
 class Sheet(msgspec.Struct, array_like=True):
@@ -14,17 +14,26 @@ class Sheet(msgspec.Struct, array_like=True):
 
     page: Page
     blocks: list[Block]
+    asides: list[Block] = []
+    """Text that lies in another direction than the page's."""
     turns: int = 0
     """Quarter turns clockwise from upright to the page as a viewer shows it."""
+    top_edge: float | None = None
+    """In the file's own coordinates, which bookmarks use. None if the page is rotated."""
 
 
 def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block]]:
     """Everything that takes more than one page to see. It uses the sheets up."""
     pages, blocks_by_page = [sheet.page for sheet in sheets], [sheet.blocks for sheet in sheets]
-    turned = [(sheet, [line for block in sheet.blocks for line in block.lines]) for sheet in sheets if sheet.turns]
+    turned = [
+        (sheet, [line for block in sheet.blocks + sheet.asides for line in block.lines])
+        for sheet in sheets
+        if sheet.turns
+    ]
     mark_running(pages, blocks_by_page)
+    mark_stamps([block for sheet in sheets for block in sheet.asides])
     label_pages(pages, blocks_by_page)
-    blocks = join_continued(block for blocks in blocks_by_page for block in blocks)
+    blocks = join_continued(block for sheet in sheets for block in sheet.blocks + sheet.asides)
     mend_hyphens(blocks)
     for sheet, lines in turned:
         turn(lines, sheet.page.width, sheet.page.height, sheet.turns)

@@ -72,7 +72,10 @@ def _heads_columns(row: Row) -> bool:
 def _is_label(row: Row, above: Row, below: Row) -> bool:
     """It keeps clear of the last column, and is no larger than the rows around it."""
     line = row.whole
-    if line.style.size > above.whole.style.size and not same_size(line.style, above.whole.style):
+    if all(
+        line.style.size > near.style.size and not same_size(line.style, near.style)
+        for near in (above.whole, below.whole)
+    ):
         return False
     if len(row.cells) > 1 and BARE_MARKER.fullmatch(row.cells[0].text) and line.style.bold and not has_figures(below):
         return False

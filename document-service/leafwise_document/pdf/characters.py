@@ -11,6 +11,12 @@ from leafwise_document.pdf import calls
 
 # PDFium puts one of these for a hyphen at a line's end, and leaves the line break out.
 WORD = re.compile(r"[^\s\x00\x02\ufffe\u200b\ufeff]+[\x02\ufffe]?")
+_RIGHT_TO_LEFT = r"\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+# PDFium leaves out the space where the direction of writing changes.
+WORD_OF_ONE_DIRECTION = re.compile(
+    rf"[^\s\x00A-Za-z]*[{_RIGHT_TO_LEFT}][^\s\x00A-Za-z]*|[^\s\x00\x02\ufffe{_RIGHT_TO_LEFT}]+[\x02\ufffe]?"
+)
+_ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 
 _NEEDS_MENDING = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u00ad\ud800-\udfff\ufb00-\ufdff\ufe70-\ufeff\ufffe\uffff\u2f00-\u2fdf]"
@@ -33,6 +39,17 @@ def page_text(text_page: Any) -> str:
         return text
     handle = calls.address(text_page)
     return "".join(chr(min(calls.char_code(handle, index), 0x10FFFF)) for index in range(count))
+
+
+def with_ligatures_in_order(text: str, text_page: Any) -> str:
+    """PDFium reverses the letters of Arabic's lam-alef ligature. Unlike the article, its two letters share a box."""
+
+    def box(index: int) -> bytes:
+        sides = (ctypes.c_float * 4)()
+        calls.char_box(calls.address(text_page), index, sides)
+        return bytes(sides)
+
+    return _ALEF_LAM.sub(lambda pair: pair[0][::-1] if box(pair.start()) == box(pair.start() + 1) else pair[0], text)
 
 
 def is_garbage(text: str) -> bool:

@@ -1,5 +1,6 @@
 """An open PDF. PDFium is not thread-safe and can crash on a bad file, so the service uses this in workers only."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,10 @@ class PdfSource:
             self._pdf = pypdfium2.PdfDocument(path, password=password or None)
         except pypdfium2.PdfiumError as error:
             raise _refusal(error.err_code, path, password) from None
+        # PDFium opens the part that it has of some files, and the rest would be lost without a word.
+        if not pdfium.FPDF_DocumentHasValidCrossReferenceTable(self._pdf) and _is_cut_short(path):
+            self.close()
+            raise _refusal(pdfium.FPDF_ERR_FORMAT, path, password)
         self.num_pages = len(self._pdf)
 
     def close(self) -> None:
@@ -45,8 +50,8 @@ class PdfSource:
         finally:
             page.close()
 
-    def bookmarks(self) -> list[Bookmark]:
-        found = (self._bookmark(entry) for entry in self._pdf.get_toc(MAX_BOOKMARK_DEPTH))
+    def bookmarks(self, sheets: Sequence[Sheet]) -> list[Bookmark]:
+        found = (self._bookmark(entry, sheets) for entry in self._pdf.get_toc(MAX_BOOKMARK_DEPTH))
         return [bookmark for bookmark in found if bookmark]
 
     def unlock_to(self, path: Path) -> bool:
@@ -62,7 +67,7 @@ class PdfSource:
         except UnicodeError:
             return None
 
-    def _bookmark(self, entry: Any) -> Bookmark | None:
+    def _bookmark(self, entry: Any, sheets: Sequence[Sheet]) -> Bookmark | None:
         destination = entry.get_dest()
         index = destination.get_index() if destination else None
         try:
@@ -71,15 +76,15 @@ class PdfSource:
             return None
         if not title or index is None or index >= self.num_pages:
             return None
-        return Bookmark(title, entry.level + 1, index + 1, self._top(destination, index))
+        return Bookmark(title, entry.level + 1, index + 1, _top(destination, sheets[index].top_edge))
 
-    def _top(self, destination: Any, index: int) -> float | None:
-        """Measured from the page's height, which is known without parsing the page."""
-        mode, position = destination.get_view()
-        place = {pdfium.PDFDEST_VIEW_XYZ: 1, pdfium.PDFDEST_VIEW_FITH: 0, pdfium.PDFDEST_VIEW_FITBH: 0}.get(mode)
-        if place is None or len(position) <= place or not position[place]:
-            return None
-        return max(0.0, float(self._pdf.get_page_size(index)[1] - position[place]))
+
+def _top(destination: Any, top_edge: float | None) -> float | None:
+    mode, position = destination.get_view()
+    place = {pdfium.PDFDEST_VIEW_XYZ: 1, pdfium.PDFDEST_VIEW_FITH: 0, pdfium.PDFDEST_VIEW_FITBH: 0}.get(mode)
+    if top_edge is None or place is None or len(position) <= place or not position[place]:
+        return None
+    return max(0.0, top_edge - float(position[place]))
 
 
 def _refusal(code: int | None, path: Path, password: str | None) -> InvalidError:
@@ -93,12 +98,12 @@ def _refusal(code: int | None, path: Path, password: str | None) -> InvalidError
         )
     if code == pdfium.FPDF_ERR_SUCCESS:
         return InvalidError("no_pages", "This PDF has no pages. Check that it is the right file.")
-    if is_cut_short(path):
+    if _is_cut_short(path):
         return InvalidError("truncated_file", "This PDF is cut short. Download or copy it again, in full.")
     return InvalidError("damaged_file", "This PDF is damaged and cannot be opened. Export it again from its source.")
 
 
-def is_cut_short(path: Path) -> bool:
+def _is_cut_short(path: Path) -> bool:
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
         return b"%%EOF" not in file.read()

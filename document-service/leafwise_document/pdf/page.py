@@ -6,17 +6,26 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
-from leafwise_core.content import Page
+from leafwise_core.content import Block, Page
 from leafwise_document.layout.blocks import page_blocks
 from leafwise_document.layout.runs import RIGHT_TO_LEFT, Run, Span, main_style
 from leafwise_document.layout.sheets import Sheet, turn
 from leafwise_document.pdf import calls
-from leafwise_document.pdf.characters import WORD, is_garbage, mended, needs_mending, page_text
+from leafwise_document.pdf.characters import (
+    WORD,
+    WORD_OF_ONE_DIRECTION,
+    is_garbage,
+    mended,
+    needs_mending,
+    page_text,
+    with_ligatures_in_order,
+)
 from leafwise_document.pdf.styles import TILTED, Styles
 
 # In heights of the line. A wider gap ends a run; between two figures, a narrower one does.
 RUN_GAP, FIGURE_GAP = 0.75, 0.42
 _FIGURE_ENDS, _FIGURE_STARTS = frozenset("0123456789)%—"), frozenset("0123456789($€£¥—")
+_CURRENCY_SIGNS = frozenset("$€£¥")
 DIRECTION_SAMPLES = 9
 
 Box = tuple[float, float, float, float]
@@ -26,15 +35,17 @@ def read_page(page: Any, number: int, label: str | None) -> Sheet:
     text_page = page.get_textpage()
     try:
         layer = _TextLayer(text_page.raw, page.get_bbox())
-        blocks = page_blocks(layer.runs(layer.turns), number)
-        for turns, runs in layer.sideways_runs():
+        blocks = page_blocks(layer.runs(), number)
+        asides: list[Block] = []
+        for turns, runs in layer.stray_runs():
             aside = page_blocks(runs, number)
             turn([line for block in aside for line in block.lines], *layer.size(turns), turns - layer.turns)
-            blocks += aside
+            asides += aside
     finally:
         text_page.close()
-    upright = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks))
-    return Sheet(upright, blocks, (layer.turns + page.get_rotation() // 90) % 4)
+    upright = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks or asides))
+    rotation = page.get_rotation() // 90
+    return Sheet(upright, blocks, asides, (layer.turns + rotation) % 4, None if rotation else page.get_bbox()[3])
 
 
 class _TextLayer:
@@ -42,14 +53,16 @@ class _TextLayer:
         self._crop = crop
         self._styles = Styles(text_page)
         text = page_text(text_page)
-        matches = [] if is_garbage(text) else list(WORD.finditer(text))
+        self._backwards = not text.isascii() and bool(RIGHT_TO_LEFT.search(text))
+        if self._backwards:
+            text = with_ligatures_in_order(text, text_page)
+        matches = [] if is_garbage(text) else list((WORD_OF_ONE_DIRECTION if self._backwards else WORD).finditer(text))
         self._words = [match[0] for match in matches]
         if needs_mending("".join(self._words)):
             self._words = [mended(word) for word in self._words]
         self._starts = [match.start() for match in matches]
         self._ends = [match.end() - 1 for match in matches]
         self._first_boxes, self._last_boxes = _boxes(text_page, self._starts), _boxes(text_page, self._ends)
-        self._backwards = not text.isascii() and bool(RIGHT_TO_LEFT.search(text))
         self._strays: dict[int, list[int]] = {}
         samples = self._starts[:: len(matches) // DIRECTION_SAMPLES + 1]
         votes = Counter(turns for turns in map(self._styles.turns, samples) if turns != TILTED)
@@ -59,21 +72,22 @@ class _TextLayer:
         left, bottom, right, top = self._crop
         return (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
 
-    def runs(self, turns: int) -> list[Run]:
+    def runs(self) -> list[Run]:
         """Those of the page's main direction."""
-        boxes = self._word_boxes(turns)
+        boxes = self._word_boxes(self.turns)
         runs = []
         for words in self._stretches(range(len(boxes)), boxes):
             direction = self._styles.turns(self._starts[words[0]])
-            if direction in (turns, TILTED):
+            if direction == self.turns:
                 runs.append(self._run(words, boxes))
             else:
                 self._strays.setdefault(direction, []).extend(words)
-        return self._visible(runs, turns)
+        return self._visible(runs, self.turns)
 
-    def sideways_runs(self) -> Iterator[tuple[int, list[Run]]]:
-        """Notes in the margin and the like, each in the frame in which it is upright."""
-        for turns, words in self._strays.items():
+    def stray_runs(self) -> Iterator[tuple[int, list[Run]]]:
+        """Watermarks and notes in the margin, each in the frame in which it is upright."""
+        for direction, words in self._strays.items():
+            turns = self.turns if direction == TILTED else direction
             boxes = self._word_boxes(turns)
             yield turns, self._visible([self._run(each, boxes) for each in self._stretches(words, boxes)], turns)
 
@@ -98,7 +112,7 @@ class _TextLayer:
             height = bottom - top
             gap = max(left - end, start - right) if backwards else left - end
             close = low < (top + bottom) / 2 < high and (backwards or gap > -height) and gap < RUN_GAP * height
-            if close and gap > FIGURE_GAP * height:
+            if close and (gap > FIGURE_GAP * height or words[place] in _CURRENCY_SIGNS):
                 close = words[place][0] not in _FIGURE_STARTS or words[place - 1][-1] not in _FIGURE_ENDS
             if close:
                 stretches[-1].append(place)
@@ -110,6 +124,8 @@ class _TextLayer:
 
     def _run(self, places: list[int], boxes: list[Box]) -> Run:
         words = [self._words[place] for place in places]
+        if words[0] == "\ufffd":
+            words[0] = "•"  # A lone symbol with no Unicode value, ahead of a line.
         longest = places[words.index(max(words, key=len))]
         _, top, _, bottom = boxes[longest]
         left, right = boxes[places[0]][0], boxes[places[-1]][2]

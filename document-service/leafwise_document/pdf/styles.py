@@ -11,9 +11,11 @@ from leafwise_core.content import Style
 from leafwise_document.pdf import calls
 
 # TeX's fonts say it by letters, as in CMBX12, CMTI10 and SFTT1000.
-_BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi(?!um))|[-,]Bd|^(?:CM|SF|EC)(?:SS)?(?:BX|SX|B\d)|-W[6-9]")
+_BOLD = re.compile(
+    r"(?i:bold|black|heavy|demi|-medi(?!um))|[-,]Bd|\.BI?(?:\+|$)|^(?:CM|SF|EC)(?:SS)?(?:BX|SX|B\d)|-W[6-9]"
+)
 _NOT_BOLD = re.compile(r"(?i)regu|roman|light|book|normal")
-_ITALIC = re.compile(r"(?i:ital|obli|slant)|It$|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)")
+_ITALIC = re.compile(r"(?i:ital|obli|slant)|It$|\.B?I(?:\+|$)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)")
 _MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol|menlo|typewriter|NimbusMon)|^(?:CM|SF|EC)(?:SL|I)?TT")
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 

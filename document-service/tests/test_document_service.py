@@ -1,0 +1,138 @@
+import asyncio
+import hashlib
+import os
+import tempfile
+import time
+from contextlib import aclosing
+
+import pytest
+
+from leafwise_core.config import Config
+from leafwise_core.content import Content
+from leafwise_core.errors import LeafwiseError
+from leafwise_core.schemas.documents import Upload
+from leafwise_document import jobs
+from leafwise_document.app import create_app
+from leafwise_document.readers import Readers
+from leafwise_document.reading import read
+from leafwise_storage.app import create_app as create_storage
+from support.pdfs import Pdf
+
+PLAIN = Pdf().paragraph("Sales rose.").to_bytes()
+LOCKED = Pdf(password="open sesame").paragraph("Sales rose.").to_bytes()
+
+
+@pytest.fixture
+async def storage():
+    app = create_storage(Config())
+    async with app.router.lifespan_context(app):
+        yield app.client
+
+
+@pytest.fixture
+async def service(storage, tmp_path_factory, monkeypatch):
+    scratch = tmp_path_factory.mktemp("scratch")
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    app = create_app(Config(), storage=storage)
+    async with app.router.lifespan_context(app):
+        yield app.client
+    assert not list(scratch.iterdir())
+
+
+async def admit(service, data, password=None):
+    async def body():
+        yield data[:100]
+        yield data[100:]
+
+    return await service.admit(Upload(name="report.pdf"), password, body())
+
+
+async def read_stored(service, document):
+    return [share async for share in service.read(document.doc_id, document.pending_version)]
+
+
+async def test_reading_in_parts_gives_what_one_process_does(service, storage, tmp_path):
+    pdf = Pdf(header="Acme", footer="{page}").heading("Terms", bookmark=True).paragraph("goods and services " * 8000)
+    document = await admit(service, pdf.to_bytes())
+    progress = await read_stored(service, document)
+    stored = await storage.get_content(document.doc_id, document.pending_version)
+    assert Content.decode(stored) == read(pdf.save(tmp_path / "file.pdf"))
+    assert progress == sorted(progress)
+    assert progress[0] < 0.5
+    assert progress[-1] == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "password", "code"),
+    [
+        (b"", None, "empty_file"),
+        (b"Dear reader", None, "unsupported_format"),
+        (PLAIN[: len(PLAIN) // 2], None, "truncated_file"),
+        (b"%PDF-1.7\nnonsense\n%%EOF", None, "damaged_file"),
+        (LOCKED, None, "password_required"),
+        (LOCKED, "guess", "wrong_password"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_an_unreadable_file_is_refused_with_its_reason(service, storage, data, password, code):
+    with pytest.raises(LeafwiseError) as refusal:
+        await admit(service, data, password)
+    assert refusal.value.code == code
+    assert await storage.unfinished_documents() == []
+
+
+async def test_a_locked_file_is_stored_unlocked_under_the_uploads_hash(service, storage, tmp_path):
+    document = await admit(service, LOCKED, "open sesame")
+    copy = tmp_path / "copy.pdf"
+    copy.write_bytes(b"".join([chunk async for chunk in storage.read_file(document.doc_id)]))
+    assert read(copy).blocks[0].text == "Sales rose."
+    assert document.sha256 == hashlib.sha256(LOCKED).hexdigest()
+
+
+async def test_a_document_with_no_text_fails_with_a_reason(service):
+    document = await admit(service, Pdf().to_bytes())
+    with pytest.raises(LeafwiseError, match="OCR") as failure:
+        await read_stored(service, document)
+    assert failure.value.code == "no_text"
+
+
+class Crashing:
+    """Ends the worker that receives it, as a fault in PDFium would."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+    def __len__(self):
+        return 1
+
+
+class Hanging(Crashing):
+    def __reduce__(self):
+        return time.sleep, (600,)
+
+
+async def finish(readers, path, parts):
+    return [share async for share in readers.read_parts(path, parts)]
+
+
+@pytest.mark.parametrize(
+    ("pages", "timeout", "code"), [(Crashing(), 60, "reader_crashed"), (Hanging(), 0, "reader_timeout")]
+)
+async def test_a_lost_worker_is_reported_as_the_files_fault(tmp_path, pages, timeout, code):
+    async with aclosing(Readers(timeout)) as readers:
+        with pytest.raises(LeafwiseError) as failure:
+            await finish(readers, tmp_path / "file", {tmp_path / "part": pages})
+    assert failure.value.code == code
+
+
+async def test_a_hung_file_holds_up_no_other(tmp_path):
+    path = Pdf().paragraph("Sales rose.").save(tmp_path / "file.pdf")
+    async with aclosing(Readers()) as readers:
+        hung = asyncio.create_task(finish(readers, path, {tmp_path / str(part): Hanging() for part in range(50)}))
+        assert await readers.unlock(path, None) == path
+        parts = await readers.plan(path)
+        await finish(readers, path, parts)
+        assert not hung.done()
+        hung.cancel()
+        await asyncio.wait([hung])
+    assert Content.decode(jobs.assemble_parts(path, list(parts))).blocks[0].text == "Sales rose."
