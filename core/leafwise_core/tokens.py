@@ -42,6 +42,6 @@ def count_tokens(text: str) -> int:
 def _encoding() -> "tiktoken.Encoding":
     import tiktoken
 
-    words = gzip.decompress((files("leafwise_core") / "data/o200k_base.tiktoken.gz").read_bytes()).split()
-    ranks = {base64.b64decode(token): int(rank) for token, rank in zip(words[::2], words[1::2], strict=True)}
+    with (files("leafwise_core") / "data/o200k_base.tiktoken.gz").open("rb") as packed, gzip.open(packed) as lines:
+        ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, lines)}
     return tiktoken.Encoding("o200k_base", pat_str="|".join(_PIECES), mergeable_ranks=ranks, special_tokens={})

@@ -81,7 +81,8 @@ async def _handle(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return problem_response(invalid(error.errors()))
     if isinstance(error, HTTPException):
-        refusal = LeafwiseError(HTTPStatus(error.status_code).name.lower(), f"{error.detail}. /docs lists the routes.")
+        detail = f"{error.detail.rstrip('.')}. /docs lists the routes."
+        refusal = LeafwiseError(HTTPStatus(error.status_code).name.lower(), detail)
         refusal.status = error.status_code
         return problem_response(refusal, error.headers)
     return problem_response(explained(error))

@@ -9,6 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 
 from leafwise_core.errors import LeafwiseError
 
@@ -26,9 +27,10 @@ def main(preload: list[str]) -> None:
     for module in preload:
         importlib.import_module(module)
     calls = os.fdopen(sys.stdin.fileno(), "rb")
-    while calls.peek(1):
-        outcomes.write(_outcome(*pickle.load(calls)))
-        outcomes.flush()
+    with suppress(BrokenPipeError), outcomes:
+        while calls.peek(1):
+            outcomes.write(_outcome(*pickle.load(calls)))
+            outcomes.flush()
 
 
 def _outcome(function: Callable[..., object], args: tuple[object, ...]) -> bytes:
