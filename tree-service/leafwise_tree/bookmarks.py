@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from rapidfuzz import fuzz
 
-from leafwise_core.content import Bookmark, Content
+from leafwise_core.content import Block, Bookmark, Content
+from leafwise_tree.candidates import MAX_TITLE_CHARACTERS
 from leafwise_tree.headings import Heading, Outline, letters, one_line
 from leafwise_tree.numbering import title_key
 
@@ -14,6 +15,8 @@ MIN_PRINTED_SHARE = 0.6
 """Authors bookmark a few things that have no heading, such as the cover. Tools leave whole sets of anchors."""
 MIN_BOOKMARKS = 3
 """Fewer name the files that were merged, not sections."""
+MAX_PHRASE_WORDS = 10
+"""A title may end in a stop or open a paragraph, but then it is short."""
 OPENING_CHARACTERS = 300
 POSITION_SLACK = 4.0
 """Points by which a bookmark may aim below the top of its block."""
@@ -33,12 +36,19 @@ def from_bookmarks(content: Content) -> Outline | None:
             unprinted.append(mark)
         else:
             printed[at] = mark
-    share = len(printed) / len(marks)
+    share = sum(_names_a_section(mark, content.blocks[at]) for at, mark in printed.items()) / len(marks)
     if share < MIN_PRINTED_SHARE:
         return None
     placed = {at: mark for mark in reversed(unprinted) if (at := _aimed_at(mark, pages[mark.page], content)) >= 0}
     headings = [Heading(at, one_line(mark.title), mark.level) for at, mark in sorted((placed | printed).items())]
     return Outline(headings, "bookmarks", share)
+
+
+def _names_a_section(mark: Bookmark, block: Block) -> bool:
+    """Word processors bookmark every numbered paragraph, under its whole text or its first few hundred letters."""
+    title = mark.title.strip()
+    sentence = title.endswith((".", ",", ";", ":")) or len(block.text) > MAX_TITLE_CHARACTERS
+    return not (sentence and len(title.split()) > MAX_PHRASE_WORDS)
 
 
 def _blocks_by_page(content: Content) -> defaultdict[int, list[int]]:

@@ -53,11 +53,14 @@ def _with_printed_levels(marks: list[Heading], twins: dict[Heading, Heading]) ->
 def _within_long_sections(marks: list[Heading], printed: list[Heading], content: Content) -> list[Heading]:
     """They go below every bookmark's level, so that they never come between a bookmark and its children."""
     deepest = max(mark.level for mark in marks)
+    # Each slide has a topic of its own, however few share a bookmark.
+    slides = all(page.width > page.height for page in content.pages)
+    min_pages = 1 if slides else LONG_SECTION_PAGES
     blocks = [heading.block for heading in printed]
     ends = [*(mark.block for mark in marks[1:]), len(content.blocks)]
     return [
         replace(heading, level=deepest + heading.level)
         for mark, end in zip(marks, ends, strict=True)
-        if content.blocks[end - 1].page - content.blocks[mark.block].page >= LONG_SECTION_PAGES
+        if content.blocks[end - 1].page - content.blocks[mark.block].page >= min_pages
         for heading in printed[bisect_right(blocks, mark.block) : bisect_left(blocks, end)]
     ]

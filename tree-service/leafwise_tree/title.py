@@ -1,44 +1,67 @@
 """A document's title, as far as its first pages tell."""
 
-from itertools import takewhile
+import re
+from collections import Counter
+from itertools import groupby, takewhile
+from math import log1p
+from statistics import mean
 
 from leafwise_core.content import Block, Content
 from leafwise_core.tree import Tree
 from leafwise_tree.candidates import MAX_TITLE_CHARACTERS
 from leafwise_tree.headings import letters, one_line
+from leafwise_tree.numbering import number_of
 from leafwise_tree.typography import LARGER, body_style
 
 OPENING_PAGES = 3
 MIN_TITLE_LETTERS = 4
+MIN_DECLARED_LETTERS = 10
+"""A shorter one, such as "Document", is found on the page by chance."""
+MAX_TITLE_WORDS = 14
+"""Of a title in body size. A longer line in bold or capitals is a legend."""
+SAMPLE_BLOCKS = 300
+"""Enough to learn which words a document keeps using."""
+
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 
 
 def title_of(content: Content, tree: Tree) -> str:
-    opening = _opening(content)
-    first_heading = next((node.title for node in tree.nodes if not node.synthetic), "")
-    return _declared_title(content, opening) or _largest_text(content, opening) or first_heading
-
-
-def _opening(content: Content) -> list[Block]:
-    return list(takewhile(lambda block: block.page < content.blocks[0].page + OPENING_PAGES, content.blocks))
+    """Empty where nothing stands out."""
+    opening = list(takewhile(lambda block: block.page < content.blocks[0].page + OPENING_PAGES, content.blocks))
+    first_heading = next((node.title for node in tree.nodes[:1] if not node.synthetic and not node.label), "")
+    title = _declared_title(content, opening) or _printed_title(content, opening) or first_heading
+    return one_line(title)[:MAX_TITLE_CHARACTERS]
 
 
 def _declared_title(content: Content, opening: list[Block]) -> str:
     """The metadata's title is often a file name or a template's, so it counts only if it is printed too."""
     title = letters(content.title)
-    printed = len(title) >= MIN_TITLE_LETTERS and title in letters(" ".join(block.text for block in opening))
-    return one_line(content.title)[:MAX_TITLE_CHARACTERS] if printed else ""
+    printed = len(title) >= MIN_DECLARED_LETTERS and title in letters(" ".join(block.text for block in opening))
+    return content.title if printed and not number_of(content.title) else ""
 
 
-def _largest_text(content: Content, opening: list[Block]) -> str:
-    """Of the first page, with the blocks of that size straight after it."""
-    cover = [
-        block
-        for block in opening
-        if block.page == opening[0].page and block.kind != "running" and len(letters(block.text)) >= MIN_TITLE_LETTERS
-    ]
+def _printed_title(content: Content, opening: list[Block]) -> str:
+    """The first page's largest text; or, where all is one size, a line in bold or capitals."""
+    cover = [block for block in opening if block.page == opening[0].page and _could_be_title(block)]
     size = max((block.style.size for block in cover), default=0.0)
-    if size <= LARGER * body_style(content).size:
-        return ""
-    start = next(at for at, block in enumerate(cover) if block.style.size == size)
-    title = " ".join(block.text for block in takewhile(lambda block: block.style.size == size, cover[start:]))
-    return one_line(title)[:MAX_TITLE_CHARACTERS]
+    if size > LARGER * body_style(content).size:
+        runs = groupby(cover, key=lambda block: block.style.size)
+        titles = [" ".join(block.text for block in run) for run_size, run in runs if run_size == size]
+    else:
+        emphasised = (block.text for block in cover if block.style.bold or block.text.isupper())
+        titles = [text for text in emphasised if 1 < len(text.split()) <= MAX_TITLE_WORDS]
+    return _most_topical(titles, content)
+
+
+def _could_be_title(block: Block) -> bool:
+    return block.kind != "running" and len(letters(block.text)) >= MIN_TITLE_LETTERS and not number_of(block.text)
+
+
+def _most_topical(titles: list[str], content: Content) -> str:
+    """A title's words come again in the text. Those of a stamp or a letterhead do not."""
+    uses = Counter(_LONG_WORD.findall(" ".join(block.text for block in content.blocks[:SAMPLE_BLOCKS]).casefold()))
+
+    def topicality(title: str) -> float:
+        return mean([log1p(uses[word]) for word in _LONG_WORD.findall(title.casefold())] or [0.0])
+
+    return max(titles, key=topicality, default="")

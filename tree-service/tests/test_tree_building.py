@@ -148,3 +148,15 @@ def test_a_list_between_sections_and_numbers_of_another_count_are_not_headings()
 def test_notes_stand_under_the_heading_that_introduces_them():
     content = content_of([bold("Notes"), bold("Note 1. Policies"), PROSE, bold("Note 2. Revenue"), PROSE])
     assert outline(content) == ["1 Notes", "1.1 Note 1. Policies", "1.2 Note 2. Revenue"]
+
+
+def test_bookmarks_on_numbered_paragraphs_are_not_the_structure():
+    paragraphs = [f"{number}. {PROSE}" for number in (1, 2, 3)]
+    marks = [Bookmark(paragraph[:120], 1, 1) for paragraph in paragraphs]
+    assert outline(content_of([bold("Scope", 14), *paragraphs], bookmarks=marks)) == ["1 Scope"]
+
+
+def test_a_title_in_body_size_is_told_from_a_stamp_by_its_words():
+    page = [bold("Exhibit 10.2"), bold("EXECUTION COPY"), bold("SUPPLY AGREEMENT"), f"This supply agreement. {PROSE}"]
+    content = content_of(page)
+    assert card_of(content, build_tree(content)).title == "SUPPLY AGREEMENT"
