@@ -95,4 +95,5 @@ async def connected(url, transport="websocket"):
         await socket.client.connect(url, transports=[transport], wait_timeout=PATIENCE_SECONDS)
         yield socket
     finally:
-        await socket.client.disconnect()
+        # As a dropped connection would. A polite goodbye waits half a minute for the last long poll to end.
+        await socket.client.eio.disconnect(abort=True)

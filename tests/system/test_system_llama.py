@@ -42,9 +42,8 @@ def test_a_question_is_answered_through_llama_cpp(llama_url, tmp_path):
         ]
 
     assert (verdict["code"], verdict["context_tokens"]) == ("ok", CONTEXT_TOKENS)
-    assert answer["usage"]["output_tokens"] > 0
+    assert answer["usage"]["output_tokens"] >= answer["usage"]["calls"] >= 2
     assert not answer["usage"]["estimated"]
     assert answer["answer"].strip()
     assert answer["mode"] == "model" or answer["warnings"], "a fallback must be visible"
     assert all(quote in page for quote, page in quotes)
-    print(answer)

@@ -92,7 +92,7 @@ def test_deleting_a_document_takes_its_answers_out_of_redis(api, deployment, mod
     with redis.Redis(LOOPBACK, deployment.ports["redis"]) as store:
 
         def values():
-            return b" ".join(store.get(key) for key in store.scan_iter(_type="string"))
+            return b" ".join(value for key in store.scan_iter(_type="hash") for value in store.hvals(key))
 
         api.ask(QUESTION)
         assert b"1,577" in values()
