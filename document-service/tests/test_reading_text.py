@@ -100,3 +100,8 @@ def test_a_paragraph_runs_over_pages_and_their_furniture(blocks_of):
     blocks = blocks_of(Pdf(header="Supply terms", footer="{page}").paragraph(prose))
     [paragraph] = [block for block in blocks if block.kind != "running"]
     assert (paragraph.text, paragraph.page, paragraph.last_page) == (prose, 1, 3)
+
+
+def test_typewritten_prose_padded_with_spaces_is_not_a_table(blocks_of):
+    lines = ["1.4  The  supplier  delivers  the  goods  to the  buyer  at the", "place that is named in Schedule 1."]
+    assert texts(blocks_of(lines_at(lines, font="Courier"))) == [" ".join(" ".join(lines).split())]

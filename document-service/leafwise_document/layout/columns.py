@@ -84,13 +84,21 @@ def _margins(runs: list[Run]) -> list[float]:
 
 
 def _are_columns(band: list[Run], left: list[Run], right: list[Run], gutter: float) -> bool:
-    if min(len(left), len(right)) < MIN_COLUMN_LINES - 1 or len(band) < 2 * MIN_COLUMN_LINES:
+    if len(band) < 2 * MIN_COLUMN_LINES:
+        return False
+    depth = min(_count_lines(left), _count_lines(right))
+    if depth < MIN_COLUMN_LINES - 1:
         return False
     crossings = sum((one.left < gutter) != (other.left < gutter) for one, other in pairwise(band))
-    if crossings <= max(1, MAX_CROSSINGS_PER_LINE * min(len(left), len(right))):
+    if crossings <= max(1, MAX_CROSSINGS_PER_LINE * depth):
         return _has_words(left) and _has_words(right)
     narrow, wide = sorted((_prose_width(left), _prose_width(right)))
     return narrow > MIN_WIDTH_RATIO * wide
+
+
+def _count_lines(side: list[Run]) -> int:
+    tops = sorted((run.top, run.style.size) for run in side)
+    return bool(side) + sum(below - above > size / 2 for (above, size), (below, _) in pairwise(tops))
 
 
 def _has_words(side: list[Run]) -> bool:

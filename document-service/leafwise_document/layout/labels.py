@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from leafwise_core.content import Block, Page
 
-_LABEL = r"(?:[A-Z]{1,3}[-–])?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
+_LABEL = r"(?:(?:[A-Z]{1,3}|\d{1,2})[-–])?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 PAGE_NUMBER = re.compile(rf"(?:(?i:page) )?[-–—(\[]? ?({_LABEL}) ?[-–—)\].]?(?: ?(?:of|/) ?\d{{1,4}})?")
 _WITHIN_TEXT = re.compile(rf"(?<![^\s|])[-–]?({_LABEL})(?:[-–]|/\d+)?(?![^\s|])")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}

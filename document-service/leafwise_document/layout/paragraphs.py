@@ -19,6 +19,8 @@ INDENT = 0.8
 SPARE_ROOM = 1.5
 # Ragged text and headings are often broken early. A line that fills this share of the column may still go on.
 NEARLY_FULL = 0.7
+# A monospaced line with fewer words is taken for code, whose lines do not wrap.
+MIN_TYPED_WORDS = 7
 
 
 @dataclass(slots=True, frozen=True)
@@ -65,8 +67,8 @@ def _goes_on(paragraph: list[Row], row: Row, measure: Measure) -> bool:
         return False
     if full:
         return not _is_indented(paragraph, line)
-    if above.style.monospace:
-        return mid_sentence and len(above.text.split()) > 6
+    if above.style.monospace and len(above.text.split()) < MIN_TYPED_WORDS:
+        return False
     return _was_broken_early(above, line, measure)
 
 

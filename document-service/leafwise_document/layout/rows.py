@@ -7,6 +7,8 @@ from leafwise_document.layout.runs import Row, Run, is_right_to_left
 ROW_OVERLAP = 0.5
 # Gaps, in ems: under the first, two runs are one word; under the second, one cell.
 WORD_GAP, CELL_GAP = 0.12, 0.45
+# A monospaced font's one space is wider than that.
+MONOSPACE_CELL_GAP = 0.9
 
 
 def rows_of(runs: list[Run]) -> list[Row]:
@@ -59,4 +61,5 @@ def _separator(cell: Run, run: Run) -> str | None:
     gap = (run.left - cell.right) / max(cell.style.size, run.style.size)
     if gap < WORD_GAP:
         return ""
-    return " " if gap < CELL_GAP or LEADER.fullmatch(run.text) else None
+    widest = MONOSPACE_CELL_GAP if cell.style.monospace or run.style.monospace else CELL_GAP
+    return " " if gap < widest or LEADER.fullmatch(run.text) else None

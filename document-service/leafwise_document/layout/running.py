@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from leafwise_core.content import Block, Page
 from leafwise_document.layout.labels import PAGE_NUMBER
+from leafwise_document.layout.marks import BARE_MARKER
 
 # How many blocks deep a header or footer may be, and the share of the page's height in which it lies.
 DEPTH = 4
@@ -104,10 +105,15 @@ def _is_furniture(series: list[Block], pages: Sequence[Page], from_top: bool) ->
     first = series[0]
     if first.page == series[-1].page:
         return False
-    if PAGE_NUMBER.fullmatch(first.text) or not from_top or not first.style.bold:
+    if PAGE_NUMBER.fullmatch(first.text):
+        return True
+    wordings = len({block.text for block in series})
+    if BARE_MARKER.fullmatch(first.text) and wordings == len(series):
+        return False
+    if not from_top or not first.style.bold:
         return True
     in_margin = first.lines[-1].bottom < pages[first.page - 1].height * MARGIN / 2
-    return in_margin or (len(series) >= MIN_PAGES_IF_BOLD and len({block.text for block in series}) == 1)
+    return in_margin or (len(series) >= MIN_PAGES_IF_BOLD and wordings == 1)
 
 
 def _is_number_at_foot(block: Block, page: Page) -> bool:
@@ -140,9 +146,9 @@ def _count_pages(blocks: list[Block]) -> bool:
 
 def _mark_from_outside(edge: list[Block], recurring: set[int]) -> None:
     """Nothing that has body text between it and the page's edge is running, except the page's number."""
-    for block in edge:
-        if id(block) in recurring:
-            block.kind = "running"
-            block.text = block.text.replace("\t", " ").replace("\n", " ")
-        elif not any(id(inner) in recurring and PAGE_NUMBER.fullmatch(inner.text) for inner in edge[:2]):
+    number_is_second = len(edge) > 1 and id(edge[1]) in recurring and PAGE_NUMBER.fullmatch(edge[1].text)
+    for block in edge[1:] if number_is_second and id(edge[0]) not in recurring else edge:
+        if id(block) not in recurring:
             break
+        block.kind = "running"
+        block.text = block.text.replace("\t", " ").replace("\n", " ")

@@ -24,9 +24,12 @@ from leafwise_document.pdf.styles import TILTED, Styles
 
 # In heights of the line. A wider gap ends a run; between two figures, a narrower one does.
 RUN_GAP, FIGURE_GAP = 0.75, 0.42
+# In ems, on a typewritten page, where up to three spaces pad the words of a line and two part figures.
+TYPED_RUN_GAP, TYPED_FIGURE_GAP = 2.1, 0.9
 _FIGURE_ENDS, _FIGURE_STARTS = frozenset("0123456789)%—"), frozenset("0123456789($€£¥—")
 _CURRENCY_SIGNS = frozenset("$€£¥")
-DIRECTION_SAMPLES = 9
+# So many words tell a page's direction, and whether it is typewritten.
+SAMPLES, TYPED_SHARE = 9, 0.7
 
 Box = tuple[float, float, float, float]
 
@@ -64,9 +67,11 @@ class _TextLayer:
         self._ends = [match.end() - 1 for match in matches]
         self._first_boxes, self._last_boxes = _boxes(text_page, self._starts), _boxes(text_page, self._ends)
         self._strays: dict[int, list[int]] = {}
-        samples = self._starts[:: len(matches) // DIRECTION_SAMPLES + 1]
+        samples = self._starts[:: len(matches) // SAMPLES + 1]
         votes = Counter(turns for turns in map(self._styles.turns, samples) if turns != TILTED)
         self.turns = max(votes, key=votes.__getitem__, default=0)
+        typed = [style.size for style in map(self._styles.at, samples) if style.monospace]
+        self._typed_size = min(typed) if len(typed) > TYPED_SHARE * len(samples) else 0.0
 
     def size(self, turns: int) -> tuple[float, float]:
         left, bottom, right, top = self._crop
@@ -106,13 +111,16 @@ class _TextLayer:
         """Words that follow each other closely on one line."""
         words, backwards = self._words, self._backwards
         stretches: list[list[int]] = []
+        run_gap, figure_gap = TYPED_RUN_GAP * self._typed_size, TYPED_FIGURE_GAP * self._typed_size
         start = end = low = high = 0.0
         for place in places:
             left, top, right, bottom = boxes[place]
             height = bottom - top
             gap = max(left - end, start - right) if backwards else left - end
-            close = low < (top + bottom) / 2 < high and (backwards or gap > -height) and gap < RUN_GAP * height
-            if close and (gap > FIGURE_GAP * height or words[place] in _CURRENCY_SIGNS):
+            close = (
+                low < (top + bottom) / 2 < high and (backwards or gap > -height) and gap < (run_gap or RUN_GAP * height)
+            )
+            if close and (gap > (figure_gap or FIGURE_GAP * height) or words[place] in _CURRENCY_SIGNS):
                 close = words[place][0] not in _FIGURE_STARTS or words[place - 1][-1] not in _FIGURE_ENDS
             if close:
                 stretches[-1].append(place)
