@@ -26,7 +26,7 @@ lint: .venv/installed-dev ## Check style, types, imports and the Dockerfile
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/hadolint Dockerfile
 
 format: .venv/installed-dev ## Fix what ruff can
