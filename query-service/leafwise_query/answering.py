@@ -43,7 +43,7 @@ async def answer_inquiry(inquiry: Inquiry) -> Events:
     findings = await find(inquiry, sources)
     if inquiry.model and not findings.model_failed and (findings.choices or findings.hits):
         try:
-            async with aclosing(_write(inquiry, inquiry.model, findings)) as events:
+            async with aclosing(_write_without_notes(inquiry, inquiry.model, findings)) as events:
                 async for event in events:
                     yield draft.add(event)
             yield DoneEvent(result=draft.finish(inquiry, "model", time.perf_counter() - started))
@@ -55,6 +55,21 @@ async def answer_inquiry(inquiry: Inquiry) -> Events:
     for event in await asyncio.to_thread(_extract, inquiry, replace(findings, choices=[])):
         yield draft.add(event)
     yield DoneEvent(result=draft.finish(inquiry, "extractive", time.perf_counter() - started))
+
+
+async def _write_without_notes(inquiry: Inquiry, model: Model, findings: Findings) -> Events:
+    """A model's untagged thinking gets out only once: the adapter then knows to hold it back."""
+    try:
+        async with aclosing(_write(inquiry, model, findings)) as events:
+            async for event in events:
+                yield event
+    except ModelError as error:
+        if error.code != "thinking_in_answer":
+            raise
+        yield ResetEvent(reason="The model began with its own notes, so it is being asked again.")
+        async with aclosing(_write(inquiry, model, findings)) as events:
+            async for event in events:
+                yield event
 
 
 async def _write(inquiry: Inquiry, model: Model, findings: Findings) -> Events:

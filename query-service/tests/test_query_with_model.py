@@ -76,6 +76,14 @@ async def test_a_wrong_figure_is_unverified_and_an_invented_key_is_dropped(ask, 
     assert "1,999" in result.warnings[1]
 
 
+async def test_an_answer_that_began_with_thinking_is_withdrawn_and_asked_for_again(ask, model_server):
+    model_server.queue(CASH_FLOWS, *["Perhaps 310 [s3]. No. </think> It was 1,577 [s4]."] * 2)
+    events = await ask()
+    result = events[-1].result
+    assert (result.answer, result.mode, result.warnings) == ("It was 1,577 [1].", "model", [])
+    assert len(result.citations) == [event.type for event in events].count("reset") == 1
+
+
 async def test_markers_side_by_side_support_a_sentence_together(ask, model_server):
     model_server.queue(CASH_FLOWS, "Outflows were 310 and 1,577. [s3] [s4]")
     assert [citation.verified for citation in (await ask())[-1].result.citations] == [True, True]
