@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ServiceName = Literal["gateway", "document", "tree", "query", "chat", "storage", "cache", "settings"]
@@ -40,6 +40,12 @@ class Config(BaseSettings):
     storage_url: str = f"http://127.0.0.1:{PORTS['storage']}"
     cache_url: str = f"http://127.0.0.1:{PORTS['cache']}"
     settings_url: str = f"http://127.0.0.1:{PORTS['settings']}"
+
+    @field_validator("data_dir", "secrets_dir")
+    @classmethod
+    def _from_home(cls, folder: Path | None) -> Path | None:
+        """An env file or a service unit passes `~` on as it is."""
+        return folder and folder.expanduser()
 
     @property
     def extra_origins(self) -> list[str]:

@@ -8,6 +8,7 @@ import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import uvicorn
 
@@ -25,7 +26,18 @@ log = logging.getLogger("leafwise")
 def serve(config: Config, service: ServiceName | None, host: str, port: int | None) -> None:
     start_logging(config.log_level)
     with _bound(config, host, PORTS[service or "gateway"] if port is None else port) as listener:
+        if service is None:
+            make_data_folder(config.data_dir)
         asyncio.run(_run(config, service, listener))
+
+
+def make_data_folder(folder: Path) -> None:
+    """A new one is closed to the machine's other users."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        detail = f"Cannot keep data in {folder}: {error.strerror}. Set LEAFWISE_DATA_DIR to a folder that you own."
+        raise UnavailableError("bad_data_dir", detail) from error
 
 
 async def _run(config: Config, service: ServiceName | None, listener: socket.socket) -> None:
