@@ -31,7 +31,7 @@ _migrating = threading.Lock()
 def database_url(config: Config) -> URL:
     """With a driver and a password. `str` hides the password; `render_as_string(hide_password=False)` does not."""
     if config.database_url is None:
-        return URL.create("sqlite", database=str(config.data_dir.expanduser().absolute() / "leafwise.db"))
+        return URL.create("sqlite", database=str(config.data_dir.absolute() / "leafwise.db"))
     try:
         url = make_url(config.database_url)
     except (ArgumentError, ValueError):
@@ -73,6 +73,8 @@ def read_only(engine: Engine) -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
+    # Whether a deleted row's text stays in the file would otherwise depend on how SQLite was compiled.
+    connection.execute("PRAGMA secure_delete = ON")
     deadline = time.monotonic() + BUSY_TIMEOUT_SECONDS
     while True:
         try:

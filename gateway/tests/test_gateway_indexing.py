@@ -107,12 +107,24 @@ async def test_slow_summaries_and_a_frozen_chat_service_hold_up_no_document(api,
         await api.reaches(doc_id, summaries="done")
 
 
+async def test_a_document_is_never_indexed_without_the_summaries_that_are_coming(api, script):
+    script.settings = WITH_MODEL
+    script.hold("summarise")
+    await api.upload()
+
+    news = script.calls["document_changed"]
+    await until(lambda: news[-1][0].status == "indexed")
+    assert {document.summaries for (document,) in news if document.status == "indexed"} == {"running"}
+
+
 async def test_failed_summaries_are_a_warning_and_can_be_asked_for_again(api, script, monkeypatch):
     monkeypatch.setattr(indexer, "SWEEP_SECONDS", 0.1)
     script.settings = WITH_MODEL
     script.faults["summarise"] = [ModelError("no_credit", "The account has no credit.")]
     await api.upload()
-    warnings = ["Some sections have no summary. The account has no credit."]
+    warnings = [
+        "Some sections have no summary. The account has no credit. To try again, POST /api/documents/1/summarise."
+    ]
     await api.reaches(1, status="indexed", summaries="none", warnings=warnings)
 
     assert (await api.post("/api/documents/1/summarise")).status_code == 202

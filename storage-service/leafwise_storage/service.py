@@ -45,8 +45,9 @@ TIDY_EVERY_SECONDS = 60
 class Storage(StorageService):
     def __init__(self, config: Config) -> None:
         self._db = Database(config)
-        self._blobs = Blobs(config.data_dir.expanduser() / "blobs", self._db)
+        self._blobs = Blobs(config.data_dir / "blobs", self._db)
         self._decoded = DecodedVersions(self._blobs)
+        self._has_dead_words = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -58,6 +59,7 @@ class Storage(StorageService):
             yield
         finally:
             tidying.cancel()
+            await self._drop_dead_words()
             await asyncio.to_thread(self._db.close)
 
     async def check(self) -> None:
@@ -81,7 +83,9 @@ class Storage(StorageService):
 
     async def delete_document(self, doc_id: int) -> None:
         await self._db.write(versions.delete_document, doc_id)
+        self._has_dead_words = True
         await self._blobs.sweep()
+        await self._db.empty_log()
 
     async def read_file(
         self, doc_id: int, version: int | None = None, start: int = 0, end: int | None = None
@@ -124,13 +128,18 @@ class Storage(StorageService):
         async with self._blobs.draft(body) as content:
             await self._db.write(versions.put_content, doc_id, version, content)
 
+    async def plan_summaries(self, doc_id: int, version: int, wanted: bool) -> None:
+        await self._db.write(versions.plan_summaries, doc_id, version, wanted)
+
     async def publish(
         self, doc_id: int, version: int, facts: VersionFacts, config: TreeSettings, body: bytes
     ) -> Document:
         bands = await asyncio.to_thread(word_index.bands_of, facts.terms)
         kept = await self._summaries_to_keep(doc_id, version, body)
         async with self._blobs.draft(body) as tree:
-            return await self._db.write(versions.publish, doc_id, version, facts, config, tree, bands, kept)
+            document = await self._db.write(versions.publish, doc_id, version, facts, config, tree, bands, kept)
+        self._has_dead_words |= version > 1
+        return document
 
     async def fail(self, doc_id: int, version: int, problem: Problem) -> Document:
         document = await self._db.write(versions.fail, doc_id, version, problem)
@@ -211,6 +220,7 @@ class Storage(StorageService):
 
     async def delete_conversation(self, conversation_id: int) -> None:
         await self._db.write(conversations.remove, conversation_id)
+        await self._db.empty_log()
 
     async def add_turn(
         self,
@@ -248,8 +258,20 @@ class Storage(StorageService):
         content = await self.get_content(doc_id, version)
         return await asyncio.to_thread(lambda: text_keys(Content.decode(content), Tree.decode(tree)))
 
+    async def _drop_dead_words(self) -> None:
+        """Left to the tidying round, so that many deletions share one rewrite of the index."""
+        if not self._has_dead_words:
+            return
+        self._has_dead_words = False
+        try:
+            await self._db.write(word_index.compact)
+            await self._db.empty_log()
+        except UnavailableError:
+            self._has_dead_words = True
+
     async def _tidy(self) -> None:
         while True:
             await self._blobs.sweep()
+            await self._drop_dead_words()
             await asyncio.to_thread(self._decoded.drop_expired)
             await asyncio.sleep(TIDY_EVERY_SECONDS)

@@ -105,6 +105,7 @@ versions = Table(
     Column("content_key", Words),
     Column("tree_key", Words),
     Column("tree_settings", Json),
+    Column("summarise", Boolean),
     _created_at(),
     Column("published_at", Moment),
 )

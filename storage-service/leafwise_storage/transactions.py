@@ -7,7 +7,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -56,6 +56,10 @@ class Database:
             with (writer if writing else reader).begin() as db:
                 yield db
 
+    async def empty_log(self) -> None:
+        """SQLite's write-ahead log keeps copies of deleted rows until it is emptied."""
+        await asyncio.get_running_loop().run_in_executor(self._writers, self._empty_log)
+
     def close(self) -> None:
         if self._engines:
             self._engines[0].dispose()
@@ -67,6 +71,17 @@ class Database:
 
         threads = self._writers if writing else self._readers
         return await asyncio.get_running_loop().run_in_executor(threads, contextvars.copy_context().run, transact)
+
+    def _empty_log(self) -> None:
+        writer, _ = self._open()
+        if writer.dialect.name != "sqlite":
+            return
+        # A raw connection, because a checkpoint cannot run inside a transaction.
+        with closing(writer.raw_connection()) as connection:
+            try:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            except sqlite3.OperationalError as error:
+                log.warning("The database's log could not be emptied: %s", error)
 
     def _open(self) -> tuple[Engine, Engine]:
         with self._opening:

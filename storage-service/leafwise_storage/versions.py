@@ -53,6 +53,11 @@ def put_content(db: Connection, doc_id: int, number: int, content: Draft) -> Non
     _update(db, doc_id, number, content_key=content.keep(db))
 
 
+def plan_summaries(db: Connection, doc_id: int, number: int, wanted: bool) -> None:
+    _writable(db, doc_id, number)
+    _update(db, doc_id, number, summarise=wanted)
+
+
 def publish(
     db: Connection,
     doc_id: int,
@@ -84,7 +89,7 @@ def publish(
         num_pages=facts.num_pages,
         num_terms=sum(facts.terms.values()),
         warnings=facts.warnings,
-        summaries="none",
+        summaries="running" if version.summarise else "none",
         summaries_warning=None,
         **_file_facts(version).model_dump(),
         **documents.card_columns(facts.card.model_dump(), row.card_corrections),

@@ -62,6 +62,12 @@ def replace(db: Connection, doc_id: int, bands: list[Band]) -> None:
         db.execute(insert(word_bands).values(document_id=doc_id), [band._asdict() for band in bands])
 
 
+def compact(db: Connection) -> None:
+    """SQLite's index only marks words as deleted. This drops them, at the cost of rewriting it."""
+    if db.dialect.name == "sqlite":
+        db.execute(text("INSERT INTO word_search (word_search) VALUES ('optimize')"))
+
+
 def shortlist(db: Connection, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
     """A term's rarity is judged among `doc_ids` alone, so no score tells of a document that the caller cannot see."""
     damping = _length_damping(db, set(doc_ids))

@@ -31,6 +31,7 @@ REFUSED = {
     "version_gone": {
         "set_progress": (1, 2, "reading", 5),
         "put_content": (1, 2, b""),
+        "plan_summaries": (1, 2, True),
         "publish": (1, 2, VersionFacts(num_pages=1, card=Card(), warnings=[], terms={}), TreeSettings(), b""),
         "fail": (1, 2, PROBLEM),
         "get_content": (1, 1),

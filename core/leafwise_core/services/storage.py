@@ -66,6 +66,9 @@ class VersionStore(Protocol):
 
     async def put_content(self, doc_id: int, version: int, body: bytes) -> None: ...
 
+    async def plan_summaries(self, doc_id: int, version: int, wanted: bool) -> None:
+        """If they are wanted, `publish` sets them `running` in the transaction that makes the version `indexed`."""
+
     async def publish(
         self, doc_id: int, version: int, facts: VersionFacts, config: TreeSettings, body: bytes
     ) -> Document:

@@ -39,9 +39,6 @@ class Steps:
     async def build(self, job: Job) -> bool:
         return await _attempt(self._build, job, self._fail)
 
-    async def plan_summaries(self, job: Job) -> bool:
-        return await _attempt(self._plan_summaries, job, self._warn)
-
     async def summarise(self, job: Job) -> bool:
         return await _attempt(self._summarise, job, self._warn)
 
@@ -60,17 +57,16 @@ class Steps:
         document = await self._document(job)
         if document.version != job.version:  # Else an earlier attempt published it, and was cut off after.
             await self._report(job, "building", PERCENT_WHEN_READ)
+            await self._plan_summaries(job)
             async with asyncio.timeout(SILENCE_SECONDS):
                 document = await self._peers.tree.build(job.doc_id, job.version)
         self._announcer.changed(document)
-        return True
+        return document.summaries == "running"
 
-    async def _plan_summaries(self, job: Job) -> bool:
+    async def _plan_summaries(self, job: Job) -> None:
         settings = await self._peers.settings.current()
         wanted = settings.has_model and settings.if_add_node_summary
-        if wanted:
-            await self._set_summaries(job, "running")
-        return wanted
+        await self._peers.storage.plan_summaries(job.doc_id, job.version, wanted)
 
     async def _summarise(self, job: Job) -> bool:
         document = await self._document(job)
@@ -84,7 +80,8 @@ class Steps:
         self._announcer.changed(await self._peers.storage.fail(job.doc_id, job.version, Problem.of(error)))
 
     async def _warn(self, job: Job, error: LeafwiseError) -> None:
-        await self._set_summaries(job, "none", f"Some sections have no summary. {error.detail}")
+        retry = f"To try again, POST /api/documents/{job.doc_id}/summarise."
+        await self._set_summaries(job, "none", f"Some sections have no summary. {error.detail} {retry}")
 
     async def _document(self, job: Job) -> Document:
         return await self._peers.storage.get_document(job.doc_id)

@@ -24,7 +24,7 @@ from leafwise_gateway.indexing.steps import Steps
 APPLICATION = "leafwise"
 # DBOS resumes only the jobs of its own version. Change this when a workflow's steps change, and only then:
 # the sweep starts afresh what the old version left unfinished.
-WORKFLOWS_VERSION = "1"
+WORKFLOWS_VERSION = "2"
 # A queue for each kind, so that a slow model holds up no upload. Four lets small files pass a huge one.
 JOBS_AT_ONCE: dict[JobKind, int] = {"index": 4, "summarise": 4}
 # A finished job is kept only for whoever looks into a failure.
@@ -43,7 +43,7 @@ class Workflows:
         @DBOS.workflow(name="index")
         def index(fields: Fields) -> None:
             job = Job(**fields)
-            if step(steps.read, job) and step(steps.build, job) and step(steps.plan_summaries, job):
+            if step(steps.read, job) and step(steps.build, job):
                 self.enqueue("summarise", job)
             on_settled(job.doc_id)
             DBOS.wake_queue("index")
