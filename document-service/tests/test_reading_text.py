@@ -105,3 +105,10 @@ def test_a_paragraph_runs_over_pages_and_their_furniture(blocks_of):
 def test_typewritten_prose_padded_with_spaces_is_not_a_table(blocks_of):
     lines = ["1.4  The  supplier  delivers  the  goods  to the  buyer  at the", "place that is named in Schedule 1."]
     assert texts(blocks_of(lines_at(lines, font="Courier"))) == [" ".join(" ".join(lines).split())]
+
+
+def test_a_page_number_right_under_the_text_stays_out_of_it(blocks_of):
+    above, below = "The supplier delivers the goods to the buyer at the place and on the day that the", "order names."
+    pdf = lines_at([above]).text("1", 300, 112).page()
+    pdf = lines_at([below], pdf).text("2", 300, 112)
+    assert texts(blocks_of(pdf)) == [f"{above} {below}"]

@@ -60,9 +60,9 @@ def _paragraph_goes_on(last: Block, block: Block) -> bool:
         return False
     if len(last.lines) == 1:
         return len(last.text) >= MIN_OPEN_LINE and (block.text[0].islower() or marks.dangles(last.text))
-    widths = [line.right - line.left for line in last.lines[-2:]]
     if block.text[0].islower():
-        return widths[1] > widths[0] / 2
+        return True
+    widths = [line.right - line.left for line in last.lines[-2:]]
     return widths[1] > FULL_LINE * widths[0] and (len(block.lines) > 1 or marks.ends_sentence(block.text))
 
 

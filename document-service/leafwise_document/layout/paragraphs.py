@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from leafwise_document.layout import marks
+from leafwise_document.layout.labels import PAGE_NUMBER
 from leafwise_document.layout.runs import Row, Run, is_right_to_left, same_look, same_size
 
 # All in ems.
@@ -60,6 +61,8 @@ def _goes_on(paragraph: list[Row], row: Row, measure: Measure) -> bool:
     if _is_spaced(paragraph, line, measure) or marks.is_contents_entry(above.text):
         return False
     if line.left > above.right or line.right < above.left - (measure.right - measure.left) / 4:
+        return False
+    if PAGE_NUMBER.fullmatch(line.text) and line.left - above.left > (measure.right - measure.left) / 4:
         return False
     full = _is_full(paragraph, line, measure)
     mid_sentence = line.text[0].islower() and not marks.ends_sentence(above.text)
