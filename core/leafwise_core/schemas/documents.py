@@ -30,7 +30,7 @@ class Document(Schema):
     name: str
     collection: str
     external_id: str | None = None
-    metadata: dict[str, JsonValue] = {}
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
     sha256: str
     """Of the bytes that were uploaded."""
     size: int
@@ -47,7 +47,7 @@ class Document(Schema):
     """Changes whenever this document's summaries do."""
     num_pages: int | None = None
     card: Card = Card()
-    warnings: list[str] = []
+    warnings: list[str] = Field(default_factory=list)
     error: Problem | None = None
     usage: Usage = Usage()
     """The model calls spent on indexing it."""
@@ -82,7 +82,7 @@ class Upload(Schema):
     collection: Name = DEFAULT_COLLECTION
     """Made if it does not exist."""
     external_id: Name | None = None
-    metadata: dict[str, JsonValue] = {}
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
     replaces: int | None = None
     """The document whose file this becomes. Its other fields stay."""
 

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from leafwise_document.reading import read
-
 from leafwise.cli.terminal import complain
 from leafwise_core.content import Content
 from leafwise_core.errors import NotFoundError
 from leafwise_core.tree import Tree
+from leafwise_document.reading import read
 from leafwise_tree.building import build_tree
 
 
