@@ -74,7 +74,7 @@ class Summariser:
             raise ModelError(
                 "summaries_missing",
                 f"The model wrote no summary for {len(excerpts) - stored} of {len(excerpts)} sections. "
-                "Reindex the document to try those again, or choose a more capable model.",
+                "A more capable model may do better.",
             )
 
     async def _write_batch(self, batch: list[Excerpt], again: bool = True) -> int:
