@@ -1,0 +1,79 @@
+import { type QueryClient, skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { api, unwrap } from "./client";
+import { listen } from "./socket";
+import type { Document } from "./types";
+
+const PAGE_SIZE = 1000;
+const LIST = ["documents"];
+const ONE = "document";
+
+/** The whole library, newest first. */
+export function useDocuments() {
+  return useQuery({ queryKey: LIST, queryFn: fetchAll });
+}
+
+export function useDocument(doc_id: number | null) {
+  return useQuery({
+    queryKey: [ONE, doc_id],
+    queryFn:
+      doc_id === null ? skipToken : () => unwrap(api.GET("/api/documents/{doc_id}", { params: { path: { doc_id } } })),
+  });
+}
+
+export function isWorking(document: Document): boolean {
+  return document.status !== "indexed" && document.status !== "failed";
+}
+
+/** A reply and the socket's news can cross, so the later state wins, not the later arrival. */
+export function rememberDocument(queries: QueryClient, document: Document) {
+  const later = (held?: Document) =>
+    held && Date.parse(held.updated_at) > Date.parse(document.updated_at) ? held : document;
+  queries.setQueryData<Document>([ONE, document.doc_id], later);
+  changeList(queries, (list) =>
+    list.some((held) => held.doc_id === document.doc_id)
+      ? list.map((held) => (held.doc_id === document.doc_id ? later(held) : held))
+      : [document, ...list],
+  );
+}
+
+export function forgetDocument(queries: QueryClient, doc_id: number) {
+  changeList(queries, (list) => list.filter((held) => held.doc_id !== doc_id));
+  void queries.resetQueries({ queryKey: [ONE, doc_id] });
+}
+
+/** Keeps the documents' queries current, for as long as the app is open. */
+export function useLiveDocuments() {
+  const queries = useQueryClient();
+  useEffect(
+    () =>
+      listen({
+        connect: () => {
+          for (const queryKey of [LIST, [ONE]]) void refetch(queries, queryKey);
+        },
+        document_changed: ({ document }: { document: Document }) => rememberDocument(queries, document),
+        document_deleted: ({ doc_id }: { doc_id: number }) => forgetDocument(queries, doc_id),
+      }),
+    [queries],
+  );
+}
+
+function changeList(queries: QueryClient, change: (list: Document[]) => Document[]) {
+  queries.setQueryData<Document[]>(LIST, (list) => list && change(list));
+  // A listing that is on its way may be older than this change, and would undo it.
+  if (queries.isFetching({ queryKey: LIST })) void refetch(queries, LIST);
+}
+
+async function refetch(queries: QueryClient, queryKey: string[]) {
+  await queries.cancelQueries({ queryKey });
+  await queries.invalidateQueries({ queryKey });
+}
+
+async function fetchAll(): Promise<Document[]> {
+  const documents = new Map<number, Document>();
+  for (let offset = 0; ; offset += PAGE_SIZE) {
+    const page = await unwrap(api.GET("/api/documents", { params: { query: { limit: PAGE_SIZE, offset } } }));
+    for (const document of page.items) documents.set(document.doc_id, document);
+    if (offset + PAGE_SIZE >= page.total) return [...documents.values()];
+  }
+}

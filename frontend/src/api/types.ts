@@ -1,0 +1,15 @@
+import type { components } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Answer = Schemas["Answer"];
+export type AnswerEvent = Schemas["AnswerEvent"];
+export type Box = Schemas["Box"];
+export type ChosenNode = Schemas["ChosenNode"];
+export type Citation = Schemas["Citation"];
+export type Document = Schemas["Document"];
+export type Problem = Schemas["Problem"];
+export type Settings = Schemas["PublicSettings"];
+export type Tree = Schemas["TreeView"];
+export type TreeNode = Schemas["NodeView"];
+export type Usage = Schemas["Usage"];

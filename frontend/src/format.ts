@@ -1,0 +1,26 @@
+/** Figures as the app writes them. */
+
+const LOCALE = "en-US";
+
+export function formatCount(count: number, noun?: string, plural = `${noun}s`): string {
+  return count.toLocaleString(LOCALE) + (noun ? ` ${count === 1 ? noun : plural}` : "");
+}
+
+/** Most questions cost less than a cent, which must not read as free. */
+export function formatCost(usd: number | null): string {
+  if (usd === null) return "cost unknown";
+  const digits = usd > 0 && usd < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return usd.toLocaleString(LOCALE, { style: "currency", currency: "USD", ...digits });
+}
+
+export function formatSeconds(seconds: number): string {
+  return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+}
+
+export function formatDate(iso: string): string {
+  return new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+export function formatPages(first: number, last = first): string {
+  return first === last ? `p. ${first}` : `pp. ${first}–${last}`;
+}

@@ -1,0 +1,46 @@
+"use client";
+
+import { Leaf } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { useLiveDocuments } from "@/api/documents";
+import { ConnectionBanner } from "./ConnectionBanner";
+import styles from "./Shell.module.css";
+import { ThemeMenu } from "./ThemeMenu";
+
+const SCREENS = [
+  { href: "/", name: "Library" },
+  { href: "/status/", name: "Status" },
+  { href: "/settings/", name: "Settings" },
+];
+
+export function Shell({ children }: { children: ReactNode }) {
+  const path = usePathname();
+  useLiveDocuments();
+  return (
+    <div className={styles.shell}>
+      <header className={styles.bar}>
+        <a href="#main" className={styles.skip}>
+          Skip to the content
+        </a>
+        <Link href="/" prefetch={false} className={styles.brand} aria-label="Leafwise">
+          <Leaf />
+          <span>Leafwise</span>
+        </Link>
+        <nav aria-label="Screens" className={styles.screens}>
+          {SCREENS.map(({ href, name }) => (
+            <Link key={href} href={href} prefetch={false} aria-current={path === href ? "page" : undefined}>
+              {name}
+            </Link>
+          ))}
+        </nav>
+        <ThemeMenu />
+      </header>
+      <ConnectionBanner />
+      <main id="main" tabIndex={-1} className={styles.main}>
+        {children}
+      </main>
+    </div>
+  );
+}
