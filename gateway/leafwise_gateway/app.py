@@ -22,6 +22,7 @@ from leafwise_gateway.dependencies import Gateway, require_json
 from leafwise_gateway.indexing.indexer import Indexer
 from leafwise_gateway.openapi import DescribedApp, operation_id, problems, serve_docs
 from leafwise_gateway.peers import Peers
+from leafwise_gateway.request_log import RequestLog
 from leafwise_gateway.routes import collections, conversations, documents, files, questions, settings, status, uploads
 
 JSON_AREAS = (documents, questions, collections, conversations, settings)
@@ -75,6 +76,7 @@ def _add_middleware(app: FastAPI, config: Config, socket_app: ASGIApp) -> None:
     app.add_middleware(_SocketRoute, socket_app=socket_app)
     app.add_middleware(BodyLimit, max_upload_mb=config.max_upload_mb)
     app.add_middleware(OriginGuard, config=config)
+    app.add_middleware(RequestLog)
     web.install(app)
     if config.extra_origins:
         app.add_middleware(
