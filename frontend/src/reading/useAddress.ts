@@ -1,0 +1,74 @@
+import { useSearchParams } from "next/navigation";
+import { useCallback, useEffect, useRef, useState } from "react";
+import type { Box } from "@/api/types";
+import { type Address, parseAddress, readingUrl } from "./address";
+
+/** Safari refuses more than 100 changes of history in 30 seconds. */
+const SCROLL_REST_MS = 350;
+
+export interface Spot {
+  page: number;
+  boxes?: Box[];
+  top?: number;
+}
+
+/** Where a click, a link or Back last sent the reader. Scrolling changes the address, but not this. */
+export interface Arrival {
+  address: Address;
+  /** Known after a click. A URL holds only the page. */
+  spot?: Spot;
+}
+
+/** The address as state, kept in step with the browser's history. */
+export function useAddress() {
+  const query = useSearchParams();
+  const [address, setAddress] = useState(() => parseAddress(query));
+  const [arrival, setArrival] = useState<Arrival>({ address });
+  const latest = useRef(address);
+  const unwritten = useRef<number>(undefined);
+
+  const hold = useCallback((change: Address) => {
+    clearTimeout(unwritten.current);
+    latest.current = { ...latest.current, ...change };
+    setAddress(latest.current);
+    return readingUrl(latest.current);
+  }, []);
+
+  /** Changes the address without a step for Back. */
+  const amend = useCallback((change: Address) => history.replaceState(null, "", hold(change)), [hold]);
+
+  /** A step that Back undoes. With `page` among the changes, the document moves there. */
+  const go = useCallback(
+    (change: Address, spot?: Spot) => {
+      const before = readingUrl(latest.current);
+      history.replaceState(null, "", before);
+      const after = hold(change);
+      if (after !== before) history.pushState(null, "", after);
+      if ("page" in change) setArrival({ address: latest.current, spot });
+    },
+    [hold],
+  );
+
+  const scrolledTo = useCallback(
+    (page: number) => {
+      if (page === (latest.current.page ?? 1)) return;
+      const url = hold({ page });
+      unwritten.current = window.setTimeout(() => history.replaceState(null, "", url), SCROLL_REST_MS);
+    },
+    [hold],
+  );
+
+  useEffect(() => {
+    const arrive = () => {
+      hold((latest.current = parseAddress(new URLSearchParams(location.search))));
+      setArrival({ address: latest.current });
+    };
+    addEventListener("popstate", arrive);
+    return () => {
+      removeEventListener("popstate", arrive);
+      clearTimeout(unwritten.current);
+    };
+  }, [hold]);
+
+  return { address, arrival, go, amend, scrolledTo };
+}
