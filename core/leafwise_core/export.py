@@ -8,7 +8,7 @@ from leafwise_core.content import Block, Content, Page
 from leafwise_core.errors import NotFoundError
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.trees import LinkView, NodeView, PageLayout, PageView, TreeView
-from leafwise_core.tree import Tree
+from leafwise_core.tree import Node, Tree
 
 Summaries = Mapping[str, str]
 """By `Node.text_key`."""
@@ -99,6 +99,7 @@ def _nested(
             label=node.label,
             start_index=node.first_page,
             end_index=node.last_page,
+            top=_top_of(node, content),
             summary=summaries.get(node.text_key(content)) if summaries else None,
             text=node.own_text(content) if with_text else None,
             synthetic=node.synthetic,
@@ -107,6 +108,12 @@ def _nested(
         )
         waiting.append((node.depth, view))
     return [view for _, view in reversed(waiting)]
+
+
+def _top_of(node: Node, content: Content) -> float | None:
+    blocks = (content.blocks[place] for place in range(node.start, node.end))
+    lines = (line for block in blocks if block.kind != "running" for line in block.lines)
+    return next((round(line.top, 1) for line in lines if line.page == node.first_page), None)
 
 
 def _texts_on(page: int, content: Content) -> Iterator[tuple[int, str]]:

@@ -22,6 +22,8 @@ class NodeView(Schema):
     """The first page, from 1."""
     end_index: int
     """The last page, descendants included."""
+    top: float | None
+    """Where it starts on its first page, in points from the top. Null if it has no text there."""
     summary: str | None
     text: str | None
     """The node's own text, without its descendants'. Null unless asked for."""
