@@ -7,7 +7,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI
+from starlette.types import ASGIApp
 
+from leafwise.frontend.app import WebApp
 from leafwise_core.config import Config, ServiceName
 from leafwise_core.rpc import Remote
 from leafwise_core.services.cache import CacheService
@@ -31,14 +33,14 @@ PROTOCOLS: dict[ServiceName, object] = {
 
 
 @asynccontextmanager
-async def all_services(config: Config) -> AsyncIterator[FastAPI]:
-    """The running gateway, with every other service behind it."""
+async def all_services(config: Config) -> AsyncIterator[ASGIApp]:
+    """The web app and the running gateway, with every other service behind them."""
     async with AsyncExitStack() as stack:
         peers: dict[str, object] = {}
         for name in PROTOCOLS:
             app = await _start(name, config, peers, stack)
             peers[name] = app.client
-        yield await _start("gateway", config, peers | {"socket_app": app.state.socket_app}, stack)
+        yield WebApp(await _start("gateway", config, peers | {"socket_app": app.state.socket_app}, stack))
 
 
 @asynccontextmanager

@@ -1,0 +1,1 @@
+"""Serves the web app, which is built from frontend/ into `leafwise/web/`."""
