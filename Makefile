@@ -9,7 +9,7 @@ INSTALL := $(UV) pip install --quiet --python .venv --constraints requirements.l
 LLAMA := .tools/llama
 
 .DELETE_ON_ERROR:
-.PHONY: help serve install test lint format lock llama
+.PHONY: help serve install test lint format lock client llama
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -36,6 +36,10 @@ format: .venv/installed-dev ## Fix what ruff can
 lock: $(UV) ## Pin what pyproject.toml asks for; ARGS=--upgrade also moves the existing pins
 	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --quiet \
 		--no-annotate --custom-compile-command "make lock" --output-file requirements.lock $(ARGS)
+
+client: ## Regenerate the web app's API types from the gateway's routes
+	$(BIN)/python scripts/openapi.py | frontend/node_modules/.bin/openapi-typescript \
+		--default-non-nullable=false --output frontend/src/api/schema.ts
 
 llama: $(LLAMA)/bin/llama-server $(LLAMA)/model.gguf ## Fetch llama.cpp and a tiny model for one test (needs micromamba)
 

@@ -114,6 +114,26 @@ export interface paths {
         patch: operations["change_document"];
         trace?: never;
     };
+    "/api/documents/{doc_id}/summarise/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Estimate Summaries
+         * @description The tokens and cost of the summaries that the document lacks. The model is not called.
+         */
+        get: operations["estimate_summaries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/documents/{doc_id}/tree": {
         parameters: {
             query?: never;
@@ -1017,6 +1037,11 @@ export interface components {
              * @description The last page, descendants included.
              */
             end_index: number;
+            /**
+             * Top
+             * @description Where it starts on its first page, in points from the top. Null if it has no text there.
+             */
+            top: number | null;
             /** Summary */
             summary: string | null;
             /**
@@ -1240,6 +1265,13 @@ export interface components {
              * @default false
              */
             api_key_unreadable: boolean;
+            /**
+             * From Environment
+             * @description The settings whose value comes from the environment, each with its variable. Saving one overrides it.
+             */
+            from_environment: {
+                [key: string]: string;
+            };
             /** Presets */
             presets: components["schemas"]["Preset"][];
         };
@@ -1408,6 +1440,16 @@ export interface components {
              * @enum {string}
              */
             stage: "route" | "navigate" | "assemble" | "answer" | "verify";
+        };
+        /**
+         * SummaryEstimate
+         * @description What writing a document's missing summaries would take.
+         */
+        SummaryEstimate: {
+            /** Sections */
+            sections: number;
+            /** @description Prompts are counted and replies assumed. Retries and a model's hidden reasoning come on top. */
+            usage: components["schemas"]["Usage"];
         };
         /** TokenEvent */
         TokenEvent: {
@@ -2381,6 +2423,100 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "document_not_found",
+                     *       "detail": "There is no document 7."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible in the present state. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "not_indexed",
+                     *       "detail": "Document 7 is not indexed yet."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service is down. Try again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "service_unavailable",
+                     *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    estimate_summaries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                doc_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SummaryEstimate"];
                 };
             };
             /** @description There is no such thing. */
