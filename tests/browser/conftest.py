@@ -1,0 +1,68 @@
+"""One Chromium and one real server for all of these tests. Each test gets a new profile and an empty library."""
+
+import pytest
+from playwright.sync_api import expect
+
+from leafwise.frontend.app import BUILT
+from support.annual_report import annual_report, careful_reader
+from support.api import Api, ok
+from support.browser import PATIENCE_MS, chromium, watched_page
+from support.deployments import one_process
+from support.processes import missing
+
+# A small limit is quick to pass, and a model that is down is quick to give up on.
+VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0"}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (BUILT / "index.html").exists():
+        missing("The web app is not built: run `make web`.")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def deployment(tmp_path_factory):
+    with one_process(tmp_path_factory.mktemp("browser"), VARIABLES) as deployment:
+        yield deployment
+
+
+@pytest.fixture
+def api(deployment):
+    with Api(deployment.url) as api:
+        yield api
+        api.change_settings(base_url="", api_key="")
+        for conversation in ok(api.get("/api/conversations"))["items"]:
+            ok(api.delete(f"/api/conversations/{conversation['conversation_id']}"))
+        for document in api.documents():
+            ok(api.delete(f"/api/documents/{document['doc_id']}"))
+
+
+@pytest.fixture
+def page(browser, deployment, api):
+    with watched_page(browser, deployment.url) as page:
+        yield page
+
+
+@pytest.fixture
+def doc_id(api):
+    """Of the annual report."""
+    return api.add(annual_report())["doc_id"]
+
+
+@pytest.fixture
+def model(api, model_server):
+    """Without summaries, so that every call that it gets is for a question."""
+    model_server.responder = careful_reader
+    names = {"navigation_model": "scripted", "answer_model": "scripted"}
+    api.change_settings(base_url=model_server.base_url, context_tokens=8192, if_add_node_summary=False, **names)
+    return model_server
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """These run last: Playwright keeps an event loop running in this thread, where no async test could then start."""
+    items.sort(key=lambda item: "browser" in item.fixturenames)
