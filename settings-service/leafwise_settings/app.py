@@ -9,7 +9,7 @@ from leafwise_core.model.limits import limits_from_environment
 from leafwise_core.rpc import ServiceApp
 from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
-from leafwise_settings.environment import environment_values
+from leafwise_settings.environment import environment_sources, environment_values
 from leafwise_settings.service import StoredSettings
 from leafwise_settings.store import Store
 
@@ -20,7 +20,7 @@ def create_app(config: Config, *, storage: StorageService) -> ServiceApp[Setting
     # A mistyped limit should stop the start, not the first question.
     limits_from_environment()
     store = Store(config)
-    service = StoredSettings(store, environment_values(), storage.record_call)
+    service = StoredSettings(store, environment_values(), environment_sources(), storage.record_call)
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:

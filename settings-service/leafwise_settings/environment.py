@@ -22,12 +22,17 @@ def settings_from_environment() -> Settings:
     return with_defaults(environment_values(), ask_server)
 
 
-def environment_values() -> Values:
-    sources = {
+def environment_sources() -> dict[str, str]:
+    """The variable that gives each setting, for those that have one."""
+    return {
         name: variable
         for name, variables in _VARIABLES.items()
         for variable in reversed(variables)
         if os.environ.get(variable, "").strip()
     }
+
+
+def environment_values() -> Values:
+    sources = environment_sources()
     values = checked({name: os.environ[variable].strip() for name, variable in sources.items()}, sources.__getitem__)
     return {"base_url": OPENAI.base_url, **values} if "api_key" in values else values

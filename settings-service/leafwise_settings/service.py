@@ -23,13 +23,15 @@ _SHORTEST_KEY_TO_HINT = 8
 class _Snapshot:
     settings: Settings
     key_unreadable: bool
+    from_environment: dict[str, str]
     taken: float
 
 
 class StoredSettings:
-    def __init__(self, store: Store, environment: Values, record: Record) -> None:
+    def __init__(self, store: Store, environment: Values, sources: dict[str, str], record: Record) -> None:
         self._store = store
         self._environment = environment
+        self._sources = sources
         self._record = record
         self._snapshot: _Snapshot | None = None
         self._changed = 0.0
@@ -49,6 +51,7 @@ class StoredSettings:
             has_model=snapshot.settings.has_model,
             api_key_last4=(key[-4:] if len(key) >= _SHORTEST_KEY_TO_HINT else "****") if key else None,
             api_key_unreadable=snapshot.key_unreadable,
+            from_environment=snapshot.from_environment,
             presets=PRESETS,
         )
 
@@ -77,6 +80,10 @@ class StoredSettings:
     def _load(self) -> _Snapshot:
         taken = time.monotonic()
         saved = self._store.read()
-        return _Snapshot(
-            with_defaults(layered(self._environment, saved.values), self._offers.ask), saved.key_unreadable, taken
-        )
+        values = layered(self._environment, saved.values)
+        inherited = {
+            name: variable
+            for name, variable in self._sources.items()
+            if name not in saved.values and values[name] == self._environment[name]
+        }
+        return _Snapshot(with_defaults(values, self._offers.ask), saved.key_unreadable, inherited, taken)

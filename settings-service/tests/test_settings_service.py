@@ -200,3 +200,15 @@ async def test_verify_reports_a_dead_server_and_a_wrong_path_as_unreachable(star
 async def test_verify_passes_a_model_that_thinks_first(start, model_server):
     model_server.queue(Reply([chunk(reasoning="Hm")], finish_reason="length"), "Let me see </think> OK")
     assert (await (await start()).verify(Change(base_url=model_server.base_url))).ok
+
+
+async def test_a_value_is_shown_as_the_environments_until_it_is_overridden(start, monkeypatch, model_server):
+    for variable, value in {**model_server.environment(), "OPENAI_API_KEY": KEY}.items():
+        monkeypatch.setenv(variable, value)
+    settings = await start()
+    assert (await settings.change(Change(answer_model="other"))).from_environment == {
+        "base_url": "OPENAI_BASE_URL",
+        "api_key": "OPENAI_API_KEY",
+        "navigation_model": "LEAFWISE_MODEL",
+    }
+    assert (await settings.change(Change(base_url=""))).from_environment == {"navigation_model": "LEAFWISE_MODEL"}

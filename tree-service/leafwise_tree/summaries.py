@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 from leafwise_core.errors import ModelError
 from leafwise_core.model import Model
+from leafwise_core.model.metering import expected_usage
+from leafwise_core.model.shapes import describing
+from leafwise_core.schemas.settings import Settings
+from leafwise_core.schemas.usage import SummaryEstimate, Usage
 from leafwise_tree.excerpts import Excerpt
 from leafwise_tree.headings import one_line
 from leafwise_tree.prompts import Summaries, summary_request
@@ -18,6 +22,8 @@ MAX_BATCH_TOKENS = 16_000
 MAX_EXCERPT_TOKENS = 1_500
 REPLY_TOKENS_A_NODE = 100
 REPLY_TOKENS_SPARE = 200
+USUAL_REPLY_TOKENS_A_NODE = 50
+"""The 30 words that are asked for, and the JSON around them."""
 MAX_SUMMARY_CHARACTERS = 400
 """Every summary is sent with every question, so a model that runs on is cut short."""
 
@@ -41,6 +47,20 @@ def batches(excerpts: Sequence[Excerpt], max_tokens: int) -> Iterator[list[Excer
         batch.append(excerpt)
     if batch:
         yield batch
+
+
+def estimate(excerpts: Sequence[Excerpt], settings: Settings) -> SummaryEstimate:
+    """Priced call by call, since some providers charge more for a long prompt."""
+    calls = (
+        expected_usage(
+            describing(Summaries, summary_request(batch)),
+            USUAL_REPLY_TOKENS_A_NODE * len(batch),
+            settings.base_url,
+            settings.navigation_model,
+        )
+        for batch in batches(excerpts, batch_tokens(settings.context_tokens))
+    )
+    return SummaryEstimate(sections=len(excerpts), usage=sum(calls, Usage()))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Tokens and cost. These functions load vocabularies and price lists, so they run off the event loop."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
-from leafwise_core.model.prompt import Prompt
+from leafwise_core.model.prompt import Message, Prompt
 from leafwise_core.model.reply import Reply
 from leafwise_core.schemas.usage import Usage
 from leafwise_core.tokens import count_tokens
@@ -18,7 +19,14 @@ _OPEN_FAMILIES = ("gpt-oss",)
 
 
 def prompt_tokens(prompt: Prompt) -> int:
-    return sum(count_tokens(message.content) + _TOKENS_AROUND_A_MESSAGE for message in prompt.messages)
+    return _tokens_in(prompt.messages)
+
+
+def expected_usage(messages: Iterable[Message], reply_tokens: int, base_url: str, model: str) -> Usage:
+    """Of a call that has not been made."""
+    read = _tokens_in(messages)
+    cost = _cost({"input_tokens": read, "output_tokens": reply_tokens}, base_url, model)
+    return Usage(calls=1, input_tokens=read, output_tokens=reply_tokens, cost_usd=cost, estimated=True)
 
 
 def usage_of(reply: Reply, sent_tokens: int, base_url: str, model: str) -> Usage:
@@ -53,6 +61,10 @@ def dropped_prompt_warning(reply: Reply, sent_tokens: int) -> str | None:
         f"The model server read only {read:,} of about {sent_tokens:,} prompt tokens, so the model missed some text. "
         "Raise the server's context size, or lower the one in the settings to match."
     )
+
+
+def _tokens_in(messages: Iterable[Message]) -> int:
+    return sum(count_tokens(message.content) + _TOKENS_AROUND_A_MESSAGE for message in messages)
 
 
 def _cost(counts: dict[str, int], base_url: str, model: str) -> float | None:

@@ -52,6 +52,8 @@ class PublicSettings(Options):
     api_key_last4: str | None
     api_key_unreadable: bool = False
     """A key is saved, but the encryption key has changed since. It must be entered again."""
+    from_environment: dict[str, str]
+    """The settings whose value comes from the environment, each with its variable. Saving one overrides it."""
     presets: list[Preset]
 
 

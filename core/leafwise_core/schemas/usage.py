@@ -40,6 +40,14 @@ class ModelCall(Schema):
     error_code: str | None = None
 
 
+class SummaryEstimate(Schema):
+    """What writing a document's missing summaries would take."""
+
+    sections: int
+    usage: Usage
+    """Prompts are counted and replies assumed. Retries and a model's hidden reasoning come on top."""
+
+
 class DailyUsage(Schema):
     day: date
     usage: Usage

@@ -11,6 +11,7 @@ from leafwise_core.config import Config
 from leafwise_core.context import RequestContext, within
 from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.usage import SummaryEstimate
 from leafwise_gateway.announcer import Announcer, best_effort
 from leafwise_gateway.indexing.job import Job, JobKind
 from leafwise_gateway.indexing.runner import JobRunner
@@ -56,12 +57,12 @@ class Indexer:
         return document
 
     async def summarise(self, doc_id: int) -> Document:
-        document = await self._peers.storage.get_document(doc_id)
-        if not document.version:
-            raise ConflictError("not_indexed", f"Document {doc_id} is not indexed yet, so it has nothing to summarise.")
-        if not (await self._peers.settings.current()).has_model:
-            raise ConflictError("no_model", "Summaries need a model. Choose one in the settings.")
+        document = await self._summarisable(doc_id)
         return await self.start(await self._peers.storage.set_summaries_state(doc_id, document.version, "running"))
+
+    async def estimate_summaries(self, doc_id: int) -> SummaryEstimate:
+        document = await self._summarisable(doc_id)
+        return await self._peers.tree.estimate_summaries(doc_id, document.version)
 
     async def settled(self, doc_id: int) -> Document:
         """The document, once it is indexed or has failed."""
@@ -72,6 +73,14 @@ class Indexer:
                 return document
             with suppress(TimeoutError):
                 await asyncio.wait_for(woken.wait(), RECHECK_SECONDS)
+
+    async def _summarisable(self, doc_id: int) -> Document:
+        document = await self._peers.storage.get_document(doc_id)
+        if not document.version:
+            raise ConflictError("not_indexed", f"Document {doc_id} is not indexed yet, so it has nothing to summarise.")
+        if not (await self._peers.settings.current()).has_model:
+            raise ConflictError("no_model", "Summaries need a model. Choose one in the settings.")
+        return document
 
     def _wake(self, doc_id: int) -> None:
         if woken := self._waiting.pop(doc_id, None):

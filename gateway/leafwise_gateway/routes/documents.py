@@ -9,6 +9,7 @@ from fastapi import APIRouter, Body, Path, Query, Response
 from leafwise_core.schemas.base import Paged
 from leafwise_core.schemas.documents import Document, DocumentChange, DocumentListing
 from leafwise_core.schemas.trees import NodeView, PageLayout, PageView, TreeView
+from leafwise_core.schemas.usage import SummaryEstimate
 from leafwise_gateway.announcer import best_effort
 from leafwise_gateway.dependencies import Id, Offset, Services, TheGateway, page_of
 from leafwise_gateway.openapi import problems
@@ -49,6 +50,12 @@ async def delete_document(gateway: TheGateway, doc_id: Id) -> None:
         best_effort("have the query service forget a document", partial(gateway.peers.query.forget, doc_id)),
         best_effort("have the cache forget a document", partial(gateway.peers.cache.forget, doc_id)),
     )
+
+
+@router.get("/{doc_id}/summarise/estimate", responses=problems(404, 409))
+async def estimate_summaries(gateway: TheGateway, doc_id: Id) -> SummaryEstimate:
+    """The tokens and cost of the summaries that the document lacks. The model is not called."""
+    return await gateway.indexer.estimate_summaries(doc_id)
 
 
 @router.get("/{doc_id}/tree", response_model=TreeView, responses=problems(404, 409))
