@@ -1,4 +1,4 @@
-# One image for all eight services: the command says which one a container is.
+# One image for every service: the command says which one a container is.
 FROM python:3.11-slim-bookworm AS build
 
 ENV UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 VIRTUAL_ENV=/opt/leafwise
@@ -9,6 +9,8 @@ WORKDIR /source
 COPY pyproject.toml requirements.lock ./
 RUN uv pip install --requirements pyproject.toml --constraints requirements.lock
 COPY . .
+# Under Compose only the frontend needs the web app, which takes two minutes to build.
+ARG LEAFWISE_BUILD_WEB=true
 RUN uv pip install --no-deps .
 
 

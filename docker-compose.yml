@@ -3,7 +3,7 @@
 name: leafwise
 
 x-service: &service
-  build: .
+  build: &without-web-app {context: ., args: {LEAFWISE_BUILD_WEB: "false"}}
   restart: unless-stopped
   init: true
   cap_drop: [ALL]
@@ -137,9 +137,21 @@ services:
     depends_on: *after-database
     healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8007"]}
 
+  # Holds no secret: it serves the web app's files, and passes the rest to the gateway.
+  frontend:
+    <<: *service
+    build: {context: ., args: {LEAFWISE_BUILD_WEB: "true"}}
+    command: leafwise serve frontend --host 0.0.0.0 --port 3000
+    environment:
+      LEAFWISE_IN_CONTAINER: "true"
+      LEAFWISE_GATEWAY_URL: http://gateway:8000
+    volumes: []
+    ports: ["127.0.0.1:3000:3000"]
+    healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "3000"]}
+
   # Runs once and exits. A secret that is already in the volume is kept.
   secrets:
-    build: .
+    build: *without-web-app
     command: leafwise make-secrets
     environment:
       LEAFWISE_SECRETS_DIR: /secrets

@@ -10,5 +10,5 @@ from leafwise_core.config import Config
 from leafwise_gateway.app import create_app
 
 if __name__ == "__main__":
-    never_called: dict[str, Any] = {name: None for name in PROTOCOLS}
+    never_called: dict[str, Any] = dict.fromkeys(PROTOCOLS)
     print(json.dumps(create_app(Config(), socket_app=FastAPI(), **never_called).openapi()))

@@ -2,10 +2,10 @@
 
 import re
 
-from leafwise_core.config import PORTS, Config
+from leafwise_core.config import Config
 from leafwise_core.model.limits import Limits
 from leafwise_core.schemas.settings import Options
-from support.deployments import COMPOSE, ROOT, inner_port
+from support.deployments import COMPOSE, ROOT, SERVED, inner_port
 
 EXAMPLE = (ROOT / ".env.example").read_text()
 DEFAULTS = dict(re.findall(r"^#(\w+)=(.*)$", EXAMPLE, re.MULTILINE))
@@ -52,13 +52,13 @@ def test_compose_takes_from_the_env_file_every_variable_that_it_does_not_disclai
 
 
 def test_compose_runs_and_checks_each_service_on_its_own_port():
-    assert {name: inner_port(name) for name in PORTS} == PORTS
-    assert {name: int(COMPOSE[name]["healthcheck"]["test"][-1]) for name in PORTS} == PORTS
+    assert {name: inner_port(name) for name in SERVED} == SERVED
+    assert {name: int(COMPOSE[name]["healthcheck"]["test"][-1]) for name in SERVED} == SERVED
 
 
-def test_compose_publishes_only_the_gateway_and_only_on_loopback():
+def test_compose_publishes_only_the_gateway_and_the_frontend_and_only_on_loopback():
     published = {name: service["ports"] for name, service in COMPOSE.items() if "ports" in service}
-    assert published == {"gateway": ["127.0.0.1:8000:8000"]}
+    assert published == {"gateway": ["127.0.0.1:8000:8000"], "frontend": ["127.0.0.1:3000:3000"]}
 
 
 def test_compose_gives_the_model_key_to_the_settings_service_alone():

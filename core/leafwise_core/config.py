@@ -14,6 +14,7 @@ ServiceName = Literal["gateway", "document", "tree", "query", "chat", "storage",
 SecretName = Literal["service_secret", "encryption_key", "database_password"]
 
 PORTS: dict[ServiceName, int] = {name: 8000 + place for place, name in enumerate(get_args(ServiceName))}
+FRONTEND_PORT = 3000
 
 
 class Config(BaseSettings):
@@ -33,6 +34,7 @@ class Config(BaseSettings):
     encryption_key: str | None = Field(None, repr=False)
     database_password: str | None = Field(None, repr=False)
 
+    gateway_url: str = f"http://127.0.0.1:{PORTS['gateway']}"
     document_url: str = f"http://127.0.0.1:{PORTS['document']}"
     tree_url: str = f"http://127.0.0.1:{PORTS['tree']}"
     query_url: str = f"http://127.0.0.1:{PORTS['query']}"

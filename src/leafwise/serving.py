@@ -13,8 +13,8 @@ from pathlib import Path
 import uvicorn
 
 from leafwise.logs import start_logging
-from leafwise.wiring import all_services, one_service
-from leafwise_core.config import PORTS, Config, ServiceName
+from leafwise.wiring import Part, running
+from leafwise_core.config import FRONTEND_PORT, PORTS, Config
 from leafwise_core.errors import ForbiddenError, UnavailableError
 
 # Under the ten seconds that Docker allows before it kills.
@@ -23,9 +23,10 @@ SHUTDOWN_SECONDS = 5
 log = logging.getLogger("leafwise")
 
 
-def serve(config: Config, service: ServiceName | None, host: str, port: int | None) -> None:
+def serve(config: Config, service: Part | None, host: str, port: int | None) -> None:
     start_logging(config.log_level)
-    with _bound(config, host, PORTS[service or "gateway"] if port is None else port) as listener:
+    own_port = FRONTEND_PORT if service == "frontend" else PORTS[service or "gateway"]
+    with _bound(config, host, own_port if port is None else port) as listener:
         if service is None:
             make_data_folder(config.data_dir)
         asyncio.run(_run(config, service, listener))
@@ -40,8 +41,8 @@ def make_data_folder(folder: Path) -> None:
         raise UnavailableError("bad_data_dir", detail) from error
 
 
-async def _run(config: Config, service: ServiceName | None, listener: socket.socket) -> None:
-    async with one_service(service, config) if service else all_services(config) as app:
+async def _run(config: Config, service: Part | None, listener: socket.socket) -> None:
+    async with running(service, config) as app:
         gc.freeze()  # All that start-up made is kept for good, and scanning it would stall requests.
         host, port = listener.getsockname()[:2]
         name = f"The {service} service" if service else "Leafwise"

@@ -3,8 +3,8 @@
 import importlib
 import inspect
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager
+from typing import Any, Literal
 
 from fastapi import FastAPI
 from starlette.types import ASGIApp
@@ -20,6 +20,8 @@ from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
 from leafwise_core.services.tree import TreeService
 
+Part = ServiceName | Literal["frontend"]
+
 # Each calls only those before it, and the gateway calls them all.
 PROTOCOLS: dict[ServiceName, object] = {
     "storage": StorageService,
@@ -30,6 +32,20 @@ PROTOCOLS: dict[ServiceName, object] = {
     "query": QueryService,
     "chat": ChatService,
 }
+
+
+def running(part: Part | None, config: Config) -> AbstractAsyncContextManager[ASGIApp]:
+    if part is None:
+        return all_services(config)
+    return frontend(config) if part == "frontend" else one_service(part, config)
+
+
+@asynccontextmanager
+async def frontend(config: Config) -> AsyncIterator[ASGIApp]:
+    from leafwise.frontend.proxy import GatewayProxy  # Of no use to a single process, which should start quickly.
+
+    async with aclosing(GatewayProxy(config.gateway_url)) as proxy:
+        yield WebApp(proxy)
 
 
 @asynccontextmanager

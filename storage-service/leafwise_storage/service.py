@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy import select
 
-from leafwise_core import export
+from leafwise_core import export, finding
 from leafwise_core.config import Config
 from leafwise_core.content import Content
 from leafwise_core.errors import ConflictError, UnavailableError
@@ -26,7 +26,7 @@ from leafwise_core.schemas.documents import (
     VersionFacts,
 )
 from leafwise_core.schemas.settings import TreeSettings
-from leafwise_core.schemas.trees import NodeView, PageLayout, PageView
+from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
 from leafwise_core.schemas.usage import DailyUsage, ModelCall
 from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
@@ -187,6 +187,9 @@ class Storage(StorageService):
 
     async def list_pages(self, doc_id: int) -> list[PageLayout]:
         return await self._show(doc_id, lambda _, live: [export.page_layout(page) for page in live.content.pages])
+
+    async def find_text(self, doc_id: int, text: str) -> Matches:
+        return await self._show(doc_id, lambda _, live: finding.find_text(live.content, text))
 
     async def put_summaries(self, doc_id: int, model: str, summaries: dict[str, str]) -> None:
         row = await self._db.read(access.find_document, doc_id)

@@ -74,3 +74,12 @@ def assert_accessible(page):
         if node["impact"] in ("serious", "critical")
     ]
     assert not faults, "\n\n".join(faults)
+
+
+def ask(page, question):
+    page.get_by_label("Question").fill(question)
+    page.get_by_role("button", name="Send").click()
+
+
+def chip(page, number=1):
+    return page.get_by_role("button", name=f"Citation {number}", exact=True).first

@@ -13,13 +13,14 @@ from pathlib import Path
 import httpx
 import yaml
 
-from leafwise_core.config import PORTS
+from leafwise_core.config import FRONTEND_PORT, PORTS
 from support.processes import LOOPBACK, Process, free_port
 from support.servers import create_database, running_postgres, running_redis
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+SERVED = PORTS | {"frontend": FRONTEND_PORT}
 
 
 @dataclass
@@ -30,7 +31,8 @@ class Deployment:
 
     @property
     def url(self):
-        return f"http://{LOOPBACK}:{self.ports['gateway']}"
+        """Where a browser comes in, which under Compose is one hop before the gateway."""
+        return f"http://{LOOPBACK}:{self.ports.get('frontend') or self.ports['gateway']}"
 
     def wait_until_healthy(self):
         for name in filter(self.ports.get, reversed(self.processes)):
@@ -76,7 +78,7 @@ def composed(folder, variables):
             name: running.enter_context(
                 Process(containers.command(name), folder / f"{name}.log", **containers.options(name))
             )
-            for name in PORTS
+            for name in SERVED
         }
         deployment = Deployment(processes, containers.ports)
         deployment.wait_until_healthy()
@@ -102,13 +104,13 @@ class Containers:
     """
 
     def __init__(self, folder, variables):
-        self.ports = {name: free_port() for name in PORTS}
+        self.ports = {name: free_port() for name in SERVED}
         self._folder = folder
         self._variables = variables
 
     def command(self, name):
         words = shlex.split(COMPOSE[name]["command"])
-        if name in PORTS:
+        if name in SERVED:
             words[words.index("--host") + 1] = LOOPBACK
             words[words.index("--port") + 1] = str(self.ports[name])
         return words
@@ -142,7 +144,7 @@ class Containers:
 
 def inner_port(name):
     """Where a service listens inside its container."""
-    if name in PORTS:
+    if name in SERVED:
         words = shlex.split(COMPOSE[name]["command"])
         return int(words[words.index("--port") + 1])
     return {"postgres": 5432, "redis": 6379}[name]

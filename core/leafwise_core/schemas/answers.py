@@ -41,6 +41,14 @@ class Box(Schema):
     bottom: float
 
 
+class Span(Schema):
+    """Characters `start:end` of a version's block, counted in code points."""
+
+    block: int
+    start: int
+    end: int
+
+
 class Citation(Schema):
     doc_id: int
     doc_name: str
@@ -53,6 +61,7 @@ class Citation(Schema):
     page_label: str | None
     url: str | None = None
     quote: str
+    span: Span
     boxes: list[Box]
     verified: bool
     """The passage was located and the sentence's figures are in it. That does not prove the claim."""

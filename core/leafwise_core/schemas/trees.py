@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from leafwise_core.schemas.answers import Box, Span
 from leafwise_core.schemas.base import Schema
 from leafwise_core.schemas.settings import TreeSettings
 
@@ -59,3 +60,16 @@ class PageView(PageLayout):
     text: str
     nodes: list[str]
     """The `id` of each node with text on this page."""
+
+
+class Match(Schema):
+    page: int
+    span: Span
+    boxes: list[Box]
+
+
+class Matches(Schema):
+    items: list[Match]
+    """In reading order."""
+    more: bool
+    """There are more than these."""

@@ -16,7 +16,7 @@ from leafwise_core.schemas.documents import (
     VersionFacts,
 )
 from leafwise_core.schemas.settings import TreeSettings
-from leafwise_core.schemas.trees import NodeView, PageLayout, PageView
+from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
 from leafwise_core.schemas.usage import DailyUsage, ModelCall
 from leafwise_core.services.base import Service
 
@@ -91,6 +91,8 @@ class VersionStore(Protocol):
     async def get_page(self, doc_id: int, page: int) -> PageView: ...
 
     async def list_pages(self, doc_id: int) -> list[PageLayout]: ...
+
+    async def find_text(self, doc_id: int, text: str) -> Matches: ...
 
 
 class SummaryStore(Protocol):

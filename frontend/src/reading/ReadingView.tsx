@@ -1,40 +1,90 @@
 "use client";
 
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { useDocument } from "@/api/documents";
+import type { ChosenNode, Citation, TreeNode } from "@/api/types";
 import { ChatPane } from "@/chat/ChatPane";
+import { useCitation } from "@/chat/useCitation";
+import { TreePane } from "@/tree/TreePane";
 import { DocumentViewer } from "@/viewer/DocumentViewer";
+import type { Position, Target } from "@/viewer/target";
+import { DocumentList } from "./DocumentList";
+import { NotReadable } from "./NotReadable";
 import { Panes } from "./Panes";
+import { ReadingBar } from "./ReadingBar";
 import styles from "./ReadingView.module.css";
-import { scopeOf, showing } from "./scope";
+import { type Scope, scopeOf, showing, shownWithin } from "./scope";
 import { useAddress } from "./useAddress";
 import { usePanes } from "./usePanes";
 
+/** The boxes of an outdated citation are those of a version that is gone. */
+function targetOf({ page, boxes, span, outdated }: Citation): Target {
+  return outdated ? { page: page ?? 1 } : { page: page ?? 1, boxes, span };
+}
+
 export function ReadingView() {
   const { address, arrival, go, amend, scrolledTo } = useAddress();
-  const panes = usePanes("chat");
-  const document = useDocument(address.id ?? null).data;
+  const panes = usePanes(address.cite ? "document" : "chat");
+  const query = useDocument(address.id ?? null);
+  const document = query.data?.version ? query.data : undefined;
   const scope = scopeOf(address);
-  const target = useMemo(() => arrival.spot ?? { page: arrival.address.page ?? 1 }, [arrival]);
-  const chat = (
-    <ChatPane
-      docIds={scope}
-      conversationId={address.conversation ?? null}
-      activeCitation={address.cite ?? null}
-      onConversationChange={(id) => amend({ conversation: id ?? undefined })}
-      onOpenCitation={({ doc_id, page, boxes }, cite) =>
-        go({ ...showing(doc_id, scope), page: page ?? 1, cite }, { page: page ?? 1, boxes })
-      }
-      onChosenNodes={() => {}}
-      onOpenNode={() => {}}
-    />
-  );
-  const viewer = !!document?.version && (
-    <DocumentViewer key={document.doc_id} document={document} target={target} onPageChange={scrolledTo} />
-  );
+  const [position, setPosition] = useState<Position>({ page: address.page ?? 1, top: 0 });
+  const [chosen, setChosen] = useState<ChosenNode[]>([]);
+  const cited = useCitation(arrival.address.conversation, arrival.address.cite);
+
+  const target = useMemo(() => {
+    const page = arrival.address.page ?? 1;
+    if (arrival.target) return arrival.target;
+    if (!cited || cited.doc_id !== arrival.address.id) return { page };
+    return Math.abs((cited.page ?? page) - page) <= 1 ? targetOf(cited) : { page };
+  }, [arrival, cited]);
+
+  function open(doc_id: number, target: Target, cite?: string) {
+    go({ ...showing(doc_id, scope), page: target.page, cite }, target);
+    panes.show("document");
+  }
+
+  function onMove(moved: Position) {
+    setPosition(moved);
+    scrolledTo(moved.page);
+  }
+
+  function rescope(changed: Scope) {
+    const id = shownWithin(changed, address.id);
+    return { ...showing(id, changed), ...(id !== address.id && { page: undefined, cite: undefined }) };
+  }
+
+  const onOpenNode = (node: TreeNode) => open(address.id!, { page: node.start_index, top: node.top });
+  const key = `${document?.doc_id}-${document?.version}`;
+  const contents = {
+    tree: document ? (
+      <TreePane key={key} document={document} position={position} chosen={chosen} onOpen={onOpenNode} />
+    ) : (
+      <DocumentList scope={scope} onOpen={(doc_id) => open(doc_id, { page: 1 })} />
+    ),
+    document: document ? (
+      <DocumentViewer key={key} document={document} target={target} position={position} onMove={onMove} />
+    ) : (
+      <NotReadable query={address.id ? query : undefined} />
+    ),
+    chat: (
+      <ChatPane
+        docIds={scope}
+        conversationId={address.conversation}
+        activeCitation={address.cite}
+        suggestion={document && address.q}
+        onStarted={(conversation) => amend({ conversation, q: undefined })}
+        onSwitch={(to) => go({ conversation: to?.conversation_id, cite: undefined, ...(to && rescope(to.doc_ids)) })}
+        onOpenCitation={(citation, cite) => open(citation.doc_id, targetOf(citation), cite)}
+        onOpenNode={(node) => open(node.doc_id, { page: node.start_index })}
+        onChosenNodes={setChosen}
+      />
+    ),
+  };
   return (
     <div className={styles.view}>
-      <Panes panes={panes} contents={{ tree: null, document: viewer, chat }} />
+      <ReadingBar document={query.data} scope={scope} panes={panes} onScope={(changed) => go(rescope(changed))} />
+      <Panes panes={panes} contents={contents} />
     </div>
   );
 }

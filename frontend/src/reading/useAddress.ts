@@ -1,22 +1,16 @@
 import { useSearchParams } from "next/navigation";
 import { useCallback, useEffect, useRef, useState } from "react";
-import type { Box } from "@/api/types";
+import type { Target } from "@/viewer/target";
 import { type Address, parseAddress, readingUrl } from "./address";
 
 /** Safari refuses more than 100 changes of history in 30 seconds. */
 const SCROLL_REST_MS = 350;
 
-export interface Spot {
-  page: number;
-  boxes?: Box[];
-  top?: number;
-}
-
 /** Where a click, a link or Back last sent the reader. Scrolling changes the address, but not this. */
 export interface Arrival {
   address: Address;
   /** Known after a click. A URL holds only the page. */
-  spot?: Spot;
+  target?: Target;
 }
 
 /** The address as state, kept in step with the browser's history. */
@@ -39,12 +33,12 @@ export function useAddress() {
 
   /** A step that Back undoes. With `page` among the changes, the document moves there. */
   const go = useCallback(
-    (change: Address, spot?: Spot) => {
+    (change: Address, target?: Target) => {
       const before = readingUrl(latest.current);
       history.replaceState(null, "", before);
       const after = hold(change);
       if (after !== before) history.pushState(null, "", after);
-      if ("page" in change) setArrival({ address: latest.current, spot });
+      if ("page" in change) setArrival({ address: latest.current, target });
     },
     [hold],
   );

@@ -1,7 +1,13 @@
 import { useState, useSyncExternalStore } from "react";
 import { type Layout, useDefaultLayout, usePanelRef } from "react-resizable-panels";
 
-export type Pane = "tree" | "document" | "chat";
+export const PANES = [
+  { pane: "tree", name: "Sections", defaultSize: "21%", minSize: 190 },
+  { pane: "document", name: "Document", defaultSize: "47%", minSize: 320 },
+  { pane: "chat", name: "Chat", defaultSize: "32%", minSize: 300 },
+] as const;
+
+export type Pane = (typeof PANES)[number]["pane"];
 export type PaneState = ReturnType<typeof usePanes>;
 
 /** Below this, three panes do not fit at their least widths. */
@@ -15,7 +21,11 @@ function onWidthChange(notify: () => void) {
 
 /** Which panes are in sight: those not collapsed, or in a narrow window the chosen tab. */
 export function usePanes(firstTab: Pane) {
-  const narrow = useSyncExternalStore(onWidthChange, () => matchMedia(NARROW).matches);
+  const narrow = useSyncExternalStore(
+    onWidthChange,
+    () => matchMedia(NARROW).matches,
+    () => false,
+  );
   const [tab, setTab] = useState(firstTab);
   const stored = useDefaultLayout({ id: "reading" });
   const [layout, setLayout] = useState<Layout | undefined>(stored.defaultLayout);

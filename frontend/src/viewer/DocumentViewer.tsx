@@ -1,19 +1,51 @@
-import type { Box, Document } from "@/api/types";
+import { Download, Search } from "lucide-react";
+import { type KeyboardEvent, useState } from "react";
+import { fileUrl } from "@/api/structure";
+import type { Document } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { IconButton } from "@/ui/IconButton";
+import { FindBar } from "./FindBar";
+import { PdfView } from "./PdfView";
+import type { Position, Target } from "./target";
+import { useFind } from "./useFind";
+import styles from "./Viewer.module.css";
 
-export interface ViewerTarget {
-  /** Physical, from 1. */
-  page: number;
-  boxes?: Box[];
-  /** In points from the top of the page, as a node's `top` is. */
-  top?: number | null;
-}
-
-export interface ViewerProps {
+interface Props {
   document: Document;
-  target: ViewerTarget | null;
-  onPageChange?: (page: number) => void;
+  /** A new object moves the view, even to the same place. */
+  target: Target;
+  position: Position;
+  onMove: (position: Position) => void;
 }
 
-export function DocumentViewer({ document }: ViewerProps) {
-  return <p>{document.name}</p>;
+export function DocumentViewer({ document, target, position, onMove }: Props) {
+  const [detour, setDetour] = useState<{ from: Target; to: Target }>();
+  const goTo = (to: Target) => setDetour({ from: target, to });
+  const find = useFind(document, position.page, (match) => goTo({ ...match }));
+
+  function onKeyDown(event: KeyboardEvent) {
+    if ((event.ctrlKey || event.metaKey) && event.key === "f") {
+      event.preventDefault();
+      find.setText(find.text ?? "");
+    }
+  }
+
+  const tools = (
+    <>
+      <IconButton label="Find" icon={<Search />} onClick={() => find.setText(find.text === null ? "" : null)} />
+      <Button asChild variant="quiet" small>
+        <a href={fileUrl(document)} download={document.name} aria-label="Download" title="Download">
+          <Download />
+        </a>
+      </Button>
+    </>
+  );
+  const shown = detour?.from === target ? detour.to : target;
+  return (
+    <div className={styles.viewer} onKeyDown={onKeyDown}>
+      <PdfView {...{ document, position, onMove, find, tools }} target={shown} quote={target} onGo={goTo}>
+        <FindBar find={find} />
+      </PdfView>
+    </div>
+  );
 }

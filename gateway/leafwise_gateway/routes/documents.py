@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Path, Query, Response
 
 from leafwise_core.schemas.base import Paged
 from leafwise_core.schemas.documents import Document, DocumentChange, DocumentListing
-from leafwise_core.schemas.trees import NodeView, PageLayout, PageView, TreeView
+from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView, TreeView
 from leafwise_core.schemas.usage import SummaryEstimate
 from leafwise_gateway.announcer import best_effort
 from leafwise_gateway.dependencies import Id, Offset, Services, TheGateway, page_of
@@ -85,3 +85,11 @@ async def list_pages(
 async def get_page(services: Services, doc_id: Id, page: Id) -> PageView:
     """A page's text. Pages count from 1."""
     return await services.storage.get_page(doc_id, page)
+
+
+@router.get("/{doc_id}/find", responses=problems(404, 409))
+async def find_text(
+    services: Services, doc_id: Id, text: Annotated[str, Query(max_length=200, pattern=r"\S", examples=["net sales"])]
+) -> Matches:
+    """The places that print these words, whatever their case."""
+    return await services.storage.find_text(doc_id, text)

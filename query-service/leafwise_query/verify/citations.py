@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from leafwise_core.content import Line, Page
-from leafwise_core.schemas.answers import Box, Citation
+from leafwise_core.boxes import boxes_of
+from leafwise_core.schemas.answers import Citation, Span
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
 from leafwise_query.assemble.pieces import Quote
 from leafwise_query.library.passages import sentence_starts
@@ -64,9 +64,6 @@ class Citer:
 
 def cite(quote: Quote, verified: bool) -> Citation:
     entry, volume, passage = quote.source.entry, quote.source.volume, quote.passage
-    lines = volume.content.blocks[passage.block].lines
-    printed = [line for line in lines if line.start < passage.end and passage.start < line.end]
-    pages = [volume.pages[line.page] for line in printed]
     return Citation(
         doc_id=entry.doc_id,
         doc_name=entry.name,
@@ -77,20 +74,10 @@ def cite(quote: Quote, verified: bool) -> Citation:
         page=passage.page,
         page_label=volume.pages[passage.page].label,
         quote=passage.text,
-        boxes=[_box(line, page) for line, page in zip(printed, pages, strict=True) if page.width and page.height],
+        span=Span(block=passage.block, start=passage.start, end=passage.end),
+        boxes=boxes_of(volume.content, passage.block, passage.start, passage.end),
         verified=verified,
     )
-
-
-def _box(line: Line, page: Page) -> Box:
-    """Of the whole line: where within it a sentence begins is not recorded."""
-    left, right = (_fraction(x, page.width) for x in (line.left, line.right))
-    top, bottom = (_fraction(y, page.height) for y in (line.top, line.bottom))
-    return Box(page=line.page, left=left, top=top, right=right, bottom=bottom)
-
-
-def _fraction(points: float, size: float) -> float:
-    return round(min(max(points / size, 0), 1), 4)
 
 
 def _last_sentence(text: str) -> str:

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
-SERVICES = ("gateway", "document", "tree", "query", "chat", "storage", "cache", "settings")
+SERVICES = ("gateway", "document", "tree", "query", "chat", "storage", "cache", "settings", "frontend")
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 

@@ -1,0 +1,46 @@
+"""Where a stretch of a block's text is printed."""
+
+import unicodedata
+
+from leafwise_core.content import Block, Content, Line
+from leafwise_core.schemas.answers import Box
+
+# Only a line's ends are measured, so a place within it is worked out from the usual widths of letters, in ems.
+_WIDTHS = dict.fromkeys(" .,:;'’‘!|ijlIft/()[]", 0.29) | dict.fromkeys('r-"“”', 0.35) | dict.fromkeys("mwMW%@—", 0.85)
+_CAPITAL, _LETTER, _IDEOGRAPH = 0.68, 0.5, 1.0
+# The estimate can be out by about a letter, and a highlight had better be too long than too short.
+SLACK_EMS = 0.6
+
+
+def boxes_of(content: Content, place: int, start: int, end: int) -> list[Box]:
+    """One for each line of `blocks[place].text[start:end]`. None in a format that has no pages."""
+    block = content.blocks[place]
+    boxes = []
+    for line in block.lines:
+        page = content.pages[line.page - 1]
+        if line.start < end and start < line.end and page.width and page.height:
+            left, right = (_fraction(x, page.width) for x in _extent(block, line, start, end))
+            top, bottom = (_fraction(y, page.height) for y in (line.top, line.bottom))
+            boxes.append(Box(page=line.page, left=left, top=top, right=right, bottom=bottom))
+    return boxes
+
+
+def _extent(block: Block, line: Line, start: int, end: int) -> tuple[float, float]:
+    text = block.text[line.start : line.end]
+    upright = line.right - line.left > line.bottom - line.top
+    if block.kind == "table" or not upright or any(unicodedata.bidirectional(each) in ("R", "AL") for each in text):
+        return line.left, line.right
+    widths = [_LETTER if block.style.monospace else _width(each) for each in text]
+    em = (line.right - line.left) / sum(widths)
+    before, after = sum(widths[: max(start - line.start, 0)]), sum(widths[end - line.start :])
+    return line.left + max(before - SLACK_EMS, 0) * em, line.right - max(after - SLACK_EMS, 0) * em
+
+
+def _width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return _IDEOGRAPH
+    return _WIDTHS.get(character) or (_CAPITAL if character.isupper() else _LETTER)
+
+
+def _fraction(points: float, size: float) -> float:
+    return round(min(max(points / size, 0), 1), 4)

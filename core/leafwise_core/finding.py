@@ -1,0 +1,33 @@
+"""A viewer's Find: every place that prints some words."""
+
+import re
+from itertools import islice
+
+from leafwise_core.boxes import boxes_of
+from leafwise_core.content import Content
+from leafwise_core.schemas.answers import Span
+from leafwise_core.schemas.trees import Match, Matches
+
+MAX_MATCHES = 1000
+_QUOTES = ("'‘’", '"“”', "-‐‑–—")
+
+
+def find_text(content: Content, text: str) -> Matches:
+    """Whatever the case, the spacing, and the shape of quotation marks and dashes."""
+    pattern = re.compile(r"\s+".join("".join(map(_alike, word)) for word in text.split()), re.IGNORECASE)
+    spans = (
+        Span(block=place, start=found.start(), end=found.end())
+        for place, block in enumerate(content.blocks)
+        for found in pattern.finditer(block.text)
+    )
+    first = list(islice(spans, MAX_MATCHES + 1))
+    return Matches(items=[_match(content, span) for span in first[:MAX_MATCHES]], more=len(first) > MAX_MATCHES)
+
+
+def _alike(character: str) -> str:
+    return next((f"[{re.escape(group)}]" for group in _QUOTES if character in group), re.escape(character))
+
+
+def _match(content: Content, span: Span) -> Match:
+    boxes = boxes_of(content, span.block, span.start, span.end)
+    return Match(page=boxes[0].page if boxes else content.blocks[span.block].page, span=span, boxes=boxes)

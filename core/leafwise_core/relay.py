@@ -1,0 +1,66 @@
+"""Passes a WebSocket on to another server."""
+
+import asyncio
+from contextlib import suppress
+
+import httpx
+from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.websockets import WebSocket, WebSocketDisconnect
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+CONNECT_SECONDS = 3
+# Starlette raises the first on a send to a client that has left; it and uvicorn raise the second on later ones.
+_CLIENT_GONE = (WebSocketDisconnect, RuntimeError)
+
+
+async def relay_websocket(client: WebSocket, url: httpx.URL, headers: dict[str, str], host: str | None = None) -> None:
+    """`host` is what the server should see in `Host`, if not its own address."""
+    secure = url.scheme == "https"
+    try:
+        server = await connect(
+            f"{'wss' if secure else 'ws'}://{host or url.netloc.decode()}{url.raw_path.decode()}",
+            host=url.host,
+            port=url.port or (443 if secure else 80),
+            additional_headers=headers,
+            proxy=None,
+            compression=None,
+            open_timeout=CONNECT_SECONDS,
+            close_timeout=CONNECT_SECONDS,
+            # A long conversation is one message.
+            max_size=None,
+        )
+    except (OSError, ValueError, WebSocketException):
+        # A refused handshake would reach the client as 403, which reads as a ban and not as an outage.
+        await client.accept()
+        await _close(client)
+        return
+    async with server:
+        await client.accept()
+        await _relay(client, server)
+
+
+async def _relay(client: WebSocket, server: ClientConnection) -> None:
+    """Until either end leaves. Each direction ends by closing its far end, which ends the other."""
+    async with asyncio.TaskGroup() as directions:
+        directions.create_task(_to_server(client, server))
+        directions.create_task(_to_client(server, client))
+
+
+async def _to_server(client: WebSocket, server: ClientConnection) -> None:
+    with suppress(ConnectionClosed):
+        while (message := await client.receive())["type"] == "websocket.receive":
+            await server.send(message["bytes"] if message.get("text") is None else message["text"])
+    await server.close()
+
+
+async def _to_client(server: ClientConnection, client: WebSocket) -> None:
+    with suppress(ConnectionClosed, *_CLIENT_GONE):
+        async for data in server:
+            await (client.send_text(data) if isinstance(data, str) else client.send_bytes(data))
+    await _close(client)
+
+
+async def _close(client: WebSocket) -> None:
+    with suppress(*_CLIENT_GONE):
+        await client.close(WS_1013_TRY_AGAIN_LATER)

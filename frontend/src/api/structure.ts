@@ -1,0 +1,38 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "./client";
+import type { Document } from "./types";
+
+/** A version never changes, so what is in it is fetched once. */
+export const OF_A_VERSION = { staleTime: Infinity };
+
+export function useTree({ doc_id, version, summaries, summaries_revision }: Document) {
+  return useQuery({
+    // Summaries arrive in many batches, and a long tree is too large to fetch after each.
+    queryKey: ["tree", doc_id, version, summaries === "running" ? summaries : summaries_revision],
+    queryFn: () => unwrap(api.GET("/api/documents/{doc_id}/tree", { params: { path: { doc_id } } })),
+    placeholderData: (before) => (before?.tree_id === `${doc_id}-${version}` ? before : undefined),
+    ...OF_A_VERSION,
+  });
+}
+
+export function usePages({ doc_id, version }: Document) {
+  return useQuery({
+    queryKey: ["pages", doc_id, version],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/documents/{doc_id}/pages", { params: { path: { doc_id } } }))).items,
+    ...OF_A_VERSION,
+  });
+}
+
+export function useMatches({ doc_id, version }: Document, text: string) {
+  const params = { path: { doc_id }, query: { text } };
+  return useQuery({
+    queryKey: ["find", doc_id, version, text],
+    queryFn: text ? ({ signal }) => unwrap(api.GET("/api/documents/{doc_id}/find", { params, signal })) : skipToken,
+    ...OF_A_VERSION,
+  });
+}
+
+export function fileUrl({ doc_id, version }: Document): string {
+  return `/api/documents/${doc_id}/file?version=${version}`;
+}

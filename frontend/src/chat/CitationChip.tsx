@@ -1,0 +1,44 @@
+import { Tooltip } from "radix-ui";
+import type { Citation } from "@/api/types";
+import styles from "./CitationChip.module.css";
+import { placeOf } from "./exporting";
+
+interface Props {
+  number: number;
+  citation: Citation;
+  active: boolean;
+  onOpen: () => void;
+}
+
+const CAUTIONS = {
+  unverified: "Not verified: the sentence has a figure or quotation that is not in this passage.",
+  outdated: "Outdated: the document has been replaced, rebuilt or deleted since.",
+};
+
+export function CitationChip({ number, citation, active, onOpen }: Props) {
+  const caution = citation.outdated ? "outdated" : citation.verified ? undefined : "unverified";
+  return (
+    <Tooltip.Provider delayDuration={150}>
+      <Tooltip.Root>
+        <Tooltip.Trigger
+          aria-label={`Citation ${number}${caution ? `, ${caution}` : ""}`}
+          aria-current={active}
+          data-caution={caution}
+          className={styles.chip}
+          onClick={onOpen}
+        >
+          {number}
+          {caution === "unverified" && "?"}
+        </Tooltip.Trigger>
+        <Tooltip.Portal>
+          <Tooltip.Content sideOffset={6} collisionPadding={8} className={styles.card}>
+            <strong>{placeOf(citation)}</strong>
+            <blockquote dir="auto">{citation.quote.replaceAll(/\t+/g, " · ")}</blockquote>
+            <small>{citation.doc_name}</small>
+            {caution && <p>{CAUTIONS[caution]}</p>}
+          </Tooltip.Content>
+        </Tooltip.Portal>
+      </Tooltip.Root>
+    </Tooltip.Provider>
+  );
+}

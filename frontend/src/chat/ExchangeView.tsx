@@ -1,0 +1,56 @@
+import { RotateCw } from "lucide-react";
+import type { ChosenNode } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { CopyButton } from "@/ui/CopyButton";
+import { IconButton } from "@/ui/IconButton";
+import { Notice } from "@/ui/Notice";
+import { AnswerFacts } from "./AnswerFacts";
+import { AnswerText, type CitationHandlers } from "./AnswerText";
+import type { Exchange } from "./conversation";
+import styles from "./Exchange.module.css";
+import { answerAsMarkdown } from "./exporting";
+import { Stages } from "./Stages";
+import { Trace } from "./Trace";
+
+interface Props extends CitationHandlers {
+  exchange: Exchange;
+  onOpenNode: (node: ChosenNode) => void;
+  /** Absent while another question is being answered. */
+  onRetry?: () => void;
+}
+
+export function ExchangeView({ exchange, onOpenNode, onRetry, ...handlers }: Props) {
+  const { question, questionId, text, citations, result, problem } = exchange;
+  const retry = onRetry && (
+    <Button small onClick={onRetry}>
+      Ask again
+    </Button>
+  );
+  return (
+    <article className={styles.exchange}>
+      <h3 dir="auto" className={styles.question}>
+        {question}
+      </h3>
+      {questionId && <Stages stages={exchange.stages} />}
+      <Trace nodes={exchange.nodes} steps={result?.trace ?? []} onOpenNode={onOpenNode} />
+      {text && <AnswerText text={text} citations={citations} {...handlers} />}
+      {problem && (
+        <Notice tone={problem.code === "cancelled" ? "neutral" : "danger"} action={retry}>
+          {problem.detail}
+        </Notice>
+      )}
+      {result?.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {result && (
+        <footer className={styles.footer}>
+          <AnswerFacts answer={result} />
+          <CopyButton label="Copy with citations" text={() => answerAsMarkdown(exchange)} />
+          <IconButton small label="Ask again" icon={<RotateCw />} disabled={!onRetry} onClick={onRetry} />
+        </footer>
+      )}
+    </article>
+  );
+}

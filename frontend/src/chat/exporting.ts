@@ -1,0 +1,45 @@
+/** Answers as text for other programs. */
+
+import type { Citation } from "@/api/types";
+import type { Exchange } from "./conversation";
+
+const FORMULA = /^[=+\-@＝＋－＠"]/;
+const SIGNED_NUMBER = /^[+-]?[$€£]?\d[\d,]*(\.\d+)?%?$/;
+
+/** Such as "Liquidity, p. 46". */
+export function placeOf({ title, page, page_label }: Citation): string {
+  const printed = page_label && page_label !== String(page) ? ` (printed ${page_label})` : "";
+  return page ? `${title}, p. ${page}${printed}` : title;
+}
+
+/** A cell that a spreadsheet would run, or take for the start of a quoted field, is marked as text. */
+export function asSpreadsheetText(rows: string[][]): string {
+  const cell = (text: string) => (FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text);
+  return rows.map((row) => row.map((text) => cell(oneLine(text))).join("\t")).join("\n");
+}
+
+export function answerAsMarkdown({ text, citations, problem }: Exchange): string {
+  const sources = citations.map((citation, place) => {
+    const source = literal(`${citation.doc_name}, ${placeOf(citation)}`);
+    return `[${place + 1}] ${source}: “${literal(citation.quote)}”${citation.verified ? "" : " (not verified)"}`;
+  });
+  return [problem ? `*${literal(problem.detail)}*` : inert(text), ...sources].join("\n\n");
+}
+
+export function conversationAsMarkdown(title: string, exchanges: Exchange[]): string {
+  const parts = exchanges.map((exchange) => `## ${literal(exchange.question)}\n\n${answerAsMarkdown(exchange)}`);
+  return `${[`# ${literal(title)}`, ...parts].join("\n\n")}\n`;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+function literal(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]<>|~]/g, "\\$&");
+}
+
+/** Whatever shows the export must find no HTML and no image in it either. */
+function inert(markdown: string): string {
+  return markdown.replace(/\\.|<(?=[a-z/!?])|!(?=\[)/gi, (found) => (found.length > 1 ? found : `\\${found}`));
+}

@@ -1,0 +1,54 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Ellipsis, FileUp, Pencil, RotateCw, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, unwrap } from "@/api/client";
+import { isWorking, rememberDocument } from "@/api/documents";
+import type { Document } from "@/api/types";
+import { Failure } from "@/ui/Failure";
+import { IconButton } from "@/ui/IconButton";
+import { Menu } from "@/ui/Menu";
+import { NameDialog } from "@/ui/NameDialog";
+import { DeleteDialog } from "./DeleteDialog";
+import { pickFiles } from "./files";
+import styles from "./Library.module.css";
+import { enqueue } from "./uploads";
+
+export function DocumentActions({ document }: { document: Document }) {
+  const { doc_id, name, error, version } = document;
+  const queries = useQueryClient();
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const close = () => setDialog(undefined);
+  const params = { path: { doc_id } };
+  const remember = (changed: Document) => rememberDocument(queries, changed);
+  const rename = (name: string) =>
+    unwrap(api.PATCH("/api/documents/{doc_id}", { params, body: { name } })).then(remember);
+  const replace = (files: File[]) =>
+    enqueue(
+      queries,
+      files.map((file) => ({ file, replaces: doc_id })),
+    );
+  const reindex = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/documents/{doc_id}/reindex", { params })),
+    onSuccess: remember,
+  });
+  const fault =
+    reindex.error ?? (error && new Error(`${error.detail}${version ? " The earlier version still answers." : ""}`));
+  const items = [
+    { label: "Rename", icon: <Pencil />, onSelect: () => setDialog("rename") },
+    { label: "Replace the file", icon: <FileUp />, onSelect: () => pickFiles({}, replace) },
+    { label: "Index again", icon: <RotateCw />, disabled: isWorking(document), onSelect: () => reindex.mutate() },
+    { label: "Delete", icon: <Trash2 />, danger: true, onSelect: () => setDialog("delete") },
+  ];
+  return (
+    <>
+      <Menu trigger={<IconButton label={`Actions for ${name}`} icon={<Ellipsis />} />} items={items} />
+      {fault && (
+        <div className={styles.fault}>
+          <Failure error={fault} onRetry={reindex.mutate} />
+        </div>
+      )}
+      {dialog === "rename" && <NameDialog title="Rename the document" name={name} save={rename} onClose={close} />}
+      {dialog === "delete" && <DeleteDialog documents={[document]} onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import Link from "next/link";
+import type { Document } from "@/api/types";
+import { formatCount, formatDate } from "@/format";
+import { readingUrl } from "@/reading/address";
+import { Checkbox } from "@/ui/Checkbox";
+import layout from "@/ui/layout.module.css";
+import { DocumentActions } from "./DocumentActions";
+import { DocumentState } from "./DocumentState";
+import styles from "./Library.module.css";
+import { Warnings } from "./Warnings";
+
+interface Props {
+  document: Document;
+  ticked: boolean;
+  onTick: (ticked: boolean) => void;
+}
+
+export function DocumentRow({ document, ticked, onTick }: Props) {
+  const { doc_id, name, card, num_pages, created_at } = document;
+  const facts = [num_pages && formatCount(num_pages, "page"), formatDate(created_at), card.title];
+  return (
+    <li className={styles.row}>
+      <Checkbox aria-label={`Choose ${name}`} checked={ticked} onChange={(event) => onTick(event.target.checked)} />
+      <div className={styles.name}>
+        <Link prefetch={false} href={readingUrl({ id: doc_id })} className={layout.oneLine}>
+          {name}
+        </Link>
+        <span className={layout.oneLine}>{facts.filter(Boolean).join(" · ")}</span>
+      </div>
+      <div className={styles.state}>
+        <Warnings document={document} />
+        <DocumentState document={document} />
+      </div>
+      <DocumentActions document={document} />
+    </li>
+  );
+}

@@ -1,0 +1,31 @@
+import { formatCount } from "@/format";
+import layout from "@/ui/layout.module.css";
+import { ProgressBar } from "@/ui/ProgressBar";
+import styles from "./Library.module.css";
+import { RefusedUpload } from "./RefusedUpload";
+import { useUploads } from "./uploads";
+
+export function UploadList() {
+  const uploads = useUploads();
+  const waiting = uploads.filter((upload) => upload.percent === undefined).length;
+  if (!uploads.length) return null;
+  return (
+    <section aria-label="Uploads" className={layout.stack}>
+      {uploads.map((upload) =>
+        upload.error ? (
+          <RefusedUpload key={upload.id} upload={upload} error={upload.error} />
+        ) : (
+          upload.percent !== undefined && (
+            <div key={upload.id} className={styles.progress}>
+              <span className={layout.oneLine}>
+                Uploading {upload.file.name}, {upload.percent}%
+              </span>
+              <ProgressBar label={`Uploading ${upload.file.name}`} percent={upload.percent} />
+            </div>
+          )
+        ),
+      )}
+      {waiting > 0 && <p className={layout.muted}>{formatCount(waiting, "more file")} waiting</p>}
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+/** The queue of files on their way to the server. It outlives the screen, so that uploads go on behind another. */
+
+import type { QueryClient } from "@tanstack/react-query";
+import { useSyncExternalStore } from "react";
+import { ApiError } from "@/api/client";
+import { rememberDocument } from "@/api/documents";
+import type { Document } from "@/api/types";
+
+const AT_ONCE = 3;
+
+export interface Source {
+  file: File;
+  password?: string;
+  collection?: string;
+  /** The document whose file this becomes. */
+  replaces?: number;
+}
+
+export interface Upload extends Source {
+  id: number;
+  /** Absent while it waits its turn. */
+  percent?: number;
+  error?: ApiError;
+}
+
+const NONE: Upload[] = [];
+let uploads = NONE;
+let lastId = 0;
+const watchers = new Set<() => void>();
+
+export function useUploads(): Upload[] {
+  return useSyncExternalStore(
+    watch,
+    () => uploads,
+    () => NONE,
+  );
+}
+
+export function enqueue(queries: QueryClient, sources: Source[]) {
+  publish([
+    ...uploads,
+    ...sources.map((source) => ({ ...source, id: ++lastId, percent: undefined, error: undefined })),
+  ]);
+  startSome(queries);
+}
+
+export function dismiss(id: number) {
+  publish(uploads.filter((upload) => upload.id !== id));
+}
+
+/** By XMLHttpRequest, since `fetch` does not tell how much of a body has gone. */
+export function sendFile({ file, password, collection, replaces }: Source, onProgress?: (percent: number) => void) {
+  const form = new FormData();
+  if (password) form.set("password", password);
+  if (collection) form.set("collection", collection);
+  form.set("file", file, file.name);
+  return new Promise<Document>((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.open(replaces ? "PUT" : "POST", replaces ? `/api/documents/${replaces}/file` : "/api/documents");
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.(Math.floor((100 * loaded) / total));
+    request.onloadend = () =>
+      request.status === 202 ? resolve(request.response) : reject(ApiError.of(request.response));
+    request.send(form);
+  });
+}
+
+function watch(watcher: () => void) {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
+function publish(changed: Upload[]) {
+  uploads = changed;
+  window.onbeforeunload = uploads.some((upload) => !upload.error) ? (event) => event.preventDefault() : null;
+  for (const watcher of watchers) watcher();
+}
+
+function amend(id: number, change: Partial<Upload>) {
+  publish(uploads.map((upload) => (upload.id === id ? { ...upload, ...change } : upload)));
+}
+
+function startSome(queries: QueryClient) {
+  for (const { id, ...source } of uploads.filter((upload) => !upload.error).slice(0, AT_ONCE)) {
+    if (source.percent !== undefined) continue;
+    amend(id, { percent: 0 });
+    sendFile(source, (percent) => amend(id, { percent }))
+      .then((document) => {
+        rememberDocument(queries, document);
+        dismiss(id);
+      })
+      .catch((error: ApiError) => amend(id, { error }))
+      .finally(() => startSome(queries));
+  }
+}

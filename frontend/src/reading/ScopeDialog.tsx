@@ -1,0 +1,63 @@
+import { useState } from "react";
+import { useDocuments } from "@/api/documents";
+import { matching } from "@/library/listing";
+import { Button } from "@/ui/Button";
+import { Checkbox } from "@/ui/Checkbox";
+import { Dialog } from "@/ui/Dialog";
+import { Input } from "@/ui/Input";
+import layout from "@/ui/layout.module.css";
+import { Pending } from "@/ui/Pending";
+import styles from "./ReadingView.module.css";
+import type { Scope } from "./scope";
+
+interface Props {
+  scope: Scope;
+  onScope: (scope: Scope) => void;
+  onClose: () => void;
+}
+
+export function ScopeDialog({ scope, onScope, onClose }: Props) {
+  const query = useDocuments();
+  const [search, setSearch] = useState("");
+  const [ticked, setTicked] = useState(scope ?? []);
+  const readable = (query.data ?? []).filter((document) => document.version);
+  const chosen = readable.map((document) => document.doc_id).filter((id) => ticked.includes(id));
+
+  function choose(changed: Scope) {
+    onScope(changed);
+    onClose();
+  }
+
+  const actions = (
+    <>
+      <Button onClick={() => choose(null)}>Ask all documents</Button>
+      <Button type="submit" variant="primary" disabled={!chosen.length}>
+        Ask the {chosen.length} ticked
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Which documents?" onClose={onClose} onSubmit={() => choose(chosen)} actions={actions}>
+      <Input
+        type="search"
+        aria-label="Search"
+        placeholder="Search"
+        onChange={(event) => setSearch(event.target.value)}
+      />
+      {!query.data && <Pending query={query} label="Loading the library" />}
+      <div className={styles.choices}>
+        {matching(readable, search).map(({ doc_id, name }) => (
+          <label key={doc_id}>
+            <Checkbox
+              checked={ticked.includes(doc_id)}
+              onChange={({ target }) =>
+                setTicked(target.checked ? [...ticked, doc_id] : ticked.filter((id) => id !== doc_id))
+              }
+            />
+            <span className={layout.oneLine}>{name}</span>
+          </label>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

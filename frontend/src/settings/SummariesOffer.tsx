@@ -1,0 +1,51 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "@/api/client";
+import { useDocuments } from "@/api/documents";
+import { formatCost, formatCount } from "@/format";
+import { ConfirmDialog } from "@/ui/ConfirmDialog";
+import { Pending } from "@/ui/Pending";
+
+async function estimate(ids: number[], signal: AbortSignal) {
+  const sum = { sections: 0, tokens: 0, usd: 0 as number | null };
+  for (const doc_id of ids) {
+    const { sections, usage } = await unwrap(
+      api.GET("/api/documents/{doc_id}/summarise/estimate", { params: { path: { doc_id } }, signal }),
+    );
+    sum.sections += sections;
+    sum.tokens += usage.input_tokens + usage.output_tokens;
+    sum.usd = sum.usd === null || usage.cost_usd === null ? null : sum.usd + usage.cost_usd;
+  }
+  return sum;
+}
+
+async function summarise(ids: number[]) {
+  for (const doc_id of ids)
+    await unwrap(api.POST("/api/documents/{doc_id}/summarise", { params: { path: { doc_id } } }));
+}
+
+export function SummariesOffer({ onClose }: { onClose: () => void }) {
+  const ids = (useDocuments().data ?? [])
+    .filter((each) => each.version && each.summaries === "none")
+    .map((each) => each.doc_id);
+  const query = useQuery({ queryKey: ["estimate", ids], queryFn: ({ signal }) => estimate(ids, signal), gcTime: 0 });
+  const sum = query.data;
+  if (!ids.length) return null;
+  return (
+    <ConfirmDialog
+      title={`Summarise the ${formatCount(ids.length, "document")} already here?`}
+      description="Summaries help the model choose sections. Questions work without them, and while they are written."
+      verb="Summarise"
+      action={() => summarise(ids)}
+      onClose={onClose}
+    >
+      {sum ? (
+        <p>
+          {formatCount(sum.sections, "section")}, about {formatCount(sum.tokens, "token")}:{" "}
+          <strong>{formatCost(sum.usd)}</strong>
+        </p>
+      ) : (
+        <Pending query={query} label="Estimating the cost" />
+      )}
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Schemas, Settings } from "@/api/types";
+
+export type Change = Schemas["SettingsChange"];
+export type SettingName = keyof Change & keyof Settings;
+
+export interface Draft {
+  saved: Settings;
+  change: Change;
+  amend: (change: Change) => void;
+}
+
+export interface SettingField {
+  name: SettingName;
+  label: string;
+  hint: string;
+  min?: number;
+  /** For a setting that is one of a few values: each with its words. */
+  choices?: Record<string, string>;
+}
+
+export const BASE_URL: SettingField = {
+  name: "base_url",
+  label: "Base URL",
+  hint: "Any server that speaks the OpenAI protocol. Empty means no model.",
+};
+
+export const MODEL_FIELDS: SettingField[] = [
+  {
+    name: "navigation_model",
+    label: "Navigating model",
+    hint: "Chooses sections and writes summaries. A small one will do.",
+  },
+  { name: "answer_model", label: "Answering model", hint: "Writes the answer from the evidence." },
+  { name: "context_tokens", label: "Context size", hint: "The tokens that the server takes in one call.", min: 2048 },
+];
+
+export const TREE_FIELDS: SettingField[] = [
+  {
+    name: "max_page_num_each_node",
+    label: "Most pages in a section",
+    hint: "A longer section is split into parts.",
+    min: 1,
+  },
+  { name: "max_token_num_each_node", label: "Most tokens in a section", hint: "The same, for dense pages.", min: 100 },
+  {
+    name: "toc_check_page_num",
+    label: "Pages to search for the contents",
+    hint: "How far in a table of contents may start.",
+    min: 1,
+  },
+  {
+    name: "if_add_node_summary",
+    label: "Write summaries",
+    hint: "They help the model choose, and cost calls when indexing.",
+  },
+  { name: "if_add_node_id", label: "Number the nodes", hint: "Gives each node a node_id in the exported tree." },
+  { name: "if_add_node_text", label: "Export the text", hint: "Puts each node’s text in the exported tree." },
+];
+
+export const CACHE_FIELDS: SettingField[] = [
+  {
+    name: "cache_ttl_seconds",
+    label: "Seconds to keep an answer",
+    hint: "A repeated question then costs nothing. 0 turns the cache off.",
+    min: 0,
+  },
+];

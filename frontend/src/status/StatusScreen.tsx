@@ -1,0 +1,21 @@
+"use client";
+
+import layout from "@/ui/layout.module.css";
+import { PageBody } from "@/ui/PageBody";
+import { CacheCard } from "./CacheCard";
+import { JobsCard } from "./JobsCard";
+import { ServicesCard } from "./ServicesCard";
+import { UsageCard } from "./UsageCard";
+
+export function StatusScreen() {
+  return (
+    <PageBody title="Status">
+      <ServicesCard />
+      <div className={layout.grid}>
+        <JobsCard />
+        <CacheCard />
+      </div>
+      <UsageCard />
+    </PageBody>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Box, Span } from "@/api/types";
+
+/** A place in a document to bring into view. */
+export interface Target {
+  /** Physical, from 1. */
+  page: number;
+  /** To highlight. */
+  boxes?: Box[];
+  span?: Span;
+  /** In points from the top of the page, as a node's `top` is. */
+  top?: number | null;
+}
+
+/** Where the reader is. */
+export interface Position {
+  page: number;
+  top: number;
+}

@@ -1,0 +1,73 @@
+from playwright.sync_api import expect
+
+from support.annual_report import annual_report, long_manual
+from support.browser import assert_accessible, chip
+
+
+def choose(page, button, files):
+    with page.expect_file_chooser() as chooser:
+        button.click()
+    chooser.value.set_files([{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
+
+
+def add(page, files):
+    choose(page, page.get_by_role("button", name="Add files"), files)
+
+
+def act(page, name, action):
+    page.get_by_role("button", name=f"Actions for {name}").click()
+    return page.get_by_role("menuitem", name=action)
+
+
+def test_a_first_cited_answer_is_two_clicks_away(page):
+    page.goto("/")
+    expect(page.get_by_text("Without a key")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Try the sample").click()
+    page.get_by_role("button", name="How many days").click()
+    expect(page.get_by_role("log")).to_contain_text("days of receiving it")
+    expect(chip(page)).to_be_visible()
+
+
+def test_files_show_their_progress_and_a_bad_one_its_cause(page):
+    page.goto("/")
+    add(page, {"manual.pdf": long_manual(), "<i>empty.pdf": b"", "locked.pdf": annual_report(password="sesame")})
+    expect(page.get_by_role("progressbar", name="Indexing manual.pdf")).to_be_visible()
+    expect(page.get_by_role("alert").filter(has_text="<i>empty.pdf")).to_contain_text("is empty")
+    page.get_by_label("Password of locked.pdf").fill("sesame")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Ready")).to_have_count(2)
+    assert_accessible(page)
+
+
+def test_a_dropped_file_is_added(page):
+    page.goto("/")
+    transfer = page.evaluate_handle(
+        "(bytes) => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(bytes)], 'a.pdf')); return t }",
+        list(annual_report()),
+    )
+    page.get_by_role("button", name="Try the sample").dispatch_event("drop", {"dataTransfer": transfer})
+    expect(page.get_by_role("link", name="a.pdf")).to_be_visible()
+
+
+def test_a_document_is_renamed_replaced_found_and_deleted(page, api, doc_id):
+    api.add(annual_report("9"), "other.pdf")
+    page.goto("/")
+    act(page, "report.pdf", "Rename").click()
+    page.get_by_role("textbox", name="Name").fill("Tiles 2018")
+    page.keyboard.press("Enter")
+    choose(page, act(page, "Tiles 2018", "Replace the file"), {"new.pdf": annual_report("2,000")})
+    page.get_by_label("Search the library").fill("other")
+    expect(page.get_by_role("listitem")).to_have_count(1)
+    api.document_when(doc_id, lambda document: document["version"] == 2)
+    act(page, "other.pdf", "Delete").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("No document matches")).to_be_visible()
+    assert [document["doc_id"] for document in api.documents()] == [doc_id]
+
+
+def test_only_the_ticked_documents_are_asked(page, api, doc_id):
+    other = api.add(annual_report("9"), "other.pdf")["doc_id"]
+    page.goto("/")
+    page.get_by_label("Choose other.pdf").check()
+    expect(page.get_by_role("link", name="Ask 1 document")).to_have_attribute("href", f"/doc/?id={other}")
