@@ -38,7 +38,7 @@ def test_model_output_is_never_html_and_a_wrong_figure_looks_different(page, doc
     answering(model, f"<b>Bold</b> ![a picture](http://127.0.0.1:9/x.png) They cost 999 [s2].\n\n{table}")
     page.goto(f"/doc/?id={doc_id}")
     ask(page, QUESTION)
-    expect(page.get_by_role("button", name="Citation 1, unverified")).to_have_text("1?")
+    expect(page.get_by_role("button", name="Citation 1, unverified").first).to_have_text("1?")
     expect(page.get_by_role("log")).to_contain_text("<b>Bold</b> a picture")
     expect(page.get_by_role("log").locator("img, b")).to_have_count(0)
     page.get_by_role("button", name="Copy the table").click()

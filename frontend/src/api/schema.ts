@@ -211,6 +211,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/documents/{doc_id}/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find Text
+         * @description The places that print these words, whatever their case.
+         */
+        get: operations["find_text"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/search": {
         parameters: {
             query?: never;
@@ -453,6 +473,11 @@ export interface components {
          *           "page_label": "58",
          *           "url": null,
          *           "quote": "Purchases of property, plant and equipment came to $412 million in 2018.",
+         *           "span": {
+         *             "block": 212,
+         *             "start": 0,
+         *             "end": 72
+         *           },
          *           "boxes": [
          *             {
          *               "page": 60,
@@ -702,6 +727,7 @@ export interface components {
             url: string | null;
             /** Quote */
             quote: string;
+            span: components["schemas"]["Span"];
             /** Boxes */
             boxes: components["schemas"]["Box"][];
             /**
@@ -1005,6 +1031,27 @@ export interface components {
              * @description A node's `id`, or null if it points outside the document.
              */
             target: string | null;
+        };
+        /** Match */
+        Match: {
+            /** Page */
+            page: number;
+            span: components["schemas"]["Span"];
+            /** Boxes */
+            boxes: components["schemas"]["Box"][];
+        };
+        /** Matches */
+        Matches: {
+            /**
+             * Items
+             * @description In reading order.
+             */
+            items: components["schemas"]["Match"][];
+            /**
+             * More
+             * @description There are more than these.
+             */
+            more: boolean;
         };
         /** NewConversation */
         NewConversation: {
@@ -1427,6 +1474,18 @@ export interface components {
             if_add_node_summary?: boolean | null;
             /** If Add Node Text */
             if_add_node_text?: boolean | null;
+        };
+        /**
+         * Span
+         * @description Characters `start:end` of a version's block, counted in code points.
+         */
+        Span: {
+            /** Block */
+            block: number;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
         };
         /** StageEvent */
         StageEvent: {
@@ -2902,6 +2961,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageView"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "document_not_found",
+                     *       "detail": "There is no document 7."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible in the present state. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "not_indexed",
+                     *       "detail": "Document 7 is not indexed yet."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service is down. Try again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "service_unavailable",
+                     *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_text: {
+        parameters: {
+            query: {
+                text: string;
+            };
+            header?: never;
+            path: {
+                doc_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"];
                 };
             };
             /** @description There is no such thing. */

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { type ConversationState, exchangesOf, withEvent, withStarted } from "./conversation";
+import { type ConversationState, exchangesOf, withEvent } from "./conversation";
 import { answerAsMarkdown, asSpreadsheetText } from "./exporting";
 import { withStandIns } from "./markers";
 
-const EMPTY = { conversation: { turns: [] }, running: [] } as unknown as ConversationState;
 const ASKED = { conversation_id: 1, question_id: "q", question: "Why?", doc_ids: null };
+const BEGUN = { conversation: { turns: [] }, running: [{ ...ASKED, events: [] }] } as unknown as ConversationState;
 const token = (seq: number, text: string) => ({ ...ASKED, seq, event: { type: "token" as const, text } });
 
 test("an event that comes twice counts once, and a gap asks for the state again", () => {
-  const state = withEvent(withStarted(withStarted(EMPTY, ASKED), ASKED), token(0, "Because"))!;
+  const state = withEvent(BEGUN, token(0, "Because"))!;
   expect(exchangesOf(withEvent(state, token(0, "Because"))!).map((each) => each.text)).toEqual(["Because"]);
   expect(withEvent(state, token(2, "."))).toBeUndefined();
 });
@@ -25,6 +25,6 @@ test("a copied cell never becomes a formula, and a negative number stays one", (
 });
 
 test("an exported answer holds no image and no HTML", () => {
-  const [exchange] = exchangesOf(withEvent(withStarted(EMPTY, ASKED), token(0, "![a](b) <img> 1 < 2 \\<b"))!);
+  const [exchange] = exchangesOf(withEvent(BEGUN, token(0, "![a](b) <img> 1 < 2 \\<b"))!);
   expect(answerAsMarkdown(exchange!)).toBe("\\![a](b) \\<img> 1 < 2 \\<b");
 });

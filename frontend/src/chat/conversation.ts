@@ -51,11 +51,6 @@ export function exchangesOf({ conversation, running }: ConversationState): Excha
   return [...stored, ...live];
 }
 
-export function withStarted(state: ConversationState, started: Started): ConversationState {
-  if (state.running.some((each) => each.question_id === started.question_id)) return state;
-  return { ...state, running: [...state.running, { ...started, events: [] }] };
-}
-
 /** Undefined if something was missed, and the state must be fetched again. */
 export function withEvent(state: ConversationState, { question_id, seq, event }: EventNotice) {
   const held = state.running.find((each) => each.question_id === question_id);

@@ -1,7 +1,7 @@
 import { skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { getSocket, listen, send } from "@/api/socket";
-import { type ConversationState, type EventNotice, type Started, withEvent, withStarted } from "./conversation";
+import { type ConversationState, type EventNotice, withEvent } from "./conversation";
 
 export function conversationQuery(conversation_id?: number) {
   return {
@@ -13,37 +13,32 @@ export function conversationQuery(conversation_id?: number) {
   } as const;
 }
 
-/** A conversation's state, kept current by the socket's events. */
+/** A conversation's state, kept current by the socket's events. A new question shows itself by its first event. */
 export function useConversation(conversation_id?: number) {
   const queries = useQueryClient();
   useEffect(() => {
     if (!conversation_id) return;
     const { queryKey } = conversationQuery(conversation_id);
-    const refetch = async () => {
+
+    async function connect() {
       await queries.cancelQueries({ queryKey });
       await queries.invalidateQueries({ queryKey });
-    };
-    // Notices and the reply to `watch` come in one order, but the reply reaches the cache a few ticks after it arrives.
-    const apply =
-      <N extends { conversation_id: number }>(
-        change: (state: ConversationState, notice: N) => ConversationState | undefined,
-      ) =>
-      async (notice: N) => {
-        if (notice.conversation_id !== conversation_id) return;
-        await queries
-          .getQueryCache()
-          .find({ queryKey })
-          ?.promise?.catch(() => {});
-        const state = queries.getQueryData<ConversationState>(queryKey);
-        const changed = state && change(state, notice);
-        if (changed) queries.setQueryData(queryKey, changed);
-        else void queries.invalidateQueries({ queryKey }, { cancelRefetch: false });
-      };
-    const stop = listen({
-      connect: refetch,
-      question_started: apply<Started>(withStarted),
-      question_event: apply<EventNotice>(withEvent),
-    });
+    }
+
+    async function question_event(notice: EventNotice) {
+      if (notice.conversation_id !== conversation_id) return;
+      // A reply to `watch` that is on its way may be older than this event.
+      await queries
+        .getQueryCache()
+        .find({ queryKey })
+        ?.promise?.catch(() => {});
+      const state = queries.getQueryData<ConversationState>(queryKey);
+      const changed = state && withEvent(state, notice);
+      if (changed) queries.setQueryData(queryKey, changed);
+      else void queries.invalidateQueries({ queryKey }, { cancelRefetch: false });
+    }
+
+    const stop = listen({ connect, question_event });
     return () => {
       stop();
       getSocket().emit("unwatch", { conversation_id });

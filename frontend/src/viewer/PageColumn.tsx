@@ -6,6 +6,8 @@ import type { Position, Target } from "./target";
 
 /** The reader is taken to be this far below the top edge, where a section that was jumped to begins. */
 const EYE_PIXELS = 48;
+/** A page that is opened at its top is read from below its margin. */
+const TOP_MARGIN = 1 / 7;
 
 interface Props {
   column: Column;
@@ -44,7 +46,7 @@ export function PageColumn({ column, target, onWidth, onMove, renderPage }: Prop
     const width = layout.width * column.scale;
     const left = box && (column.width - width) / 2 + box.left * width - clientWidth / 8;
     jump(column.offsetOf(position) - (box ? clientHeight / 3 : GAP), left);
-    onMove(position);
+    onMove(box || top != null ? position : { ...position, top: TOP_MARGIN * layout.height });
   });
 
   const resized = useEffectEvent(() => {
