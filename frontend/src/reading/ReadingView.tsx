@@ -1,6 +1,6 @@
 "use client";
 
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { useDocument } from "@/api/documents";
 import type { ChosenNode, Citation, TreeNode } from "@/api/types";
 import { ChatPane } from "@/chat/ChatPane";
@@ -8,6 +8,7 @@ import { useCitation } from "@/chat/useCitation";
 import { TreePane } from "@/tree/TreePane";
 import { DocumentViewer } from "@/viewer/DocumentViewer";
 import type { Position, Target } from "@/viewer/target";
+import { loadPdfjs } from "@/viewer/usePdf";
 import { DocumentList } from "./DocumentList";
 import { NotReadable } from "./NotReadable";
 import { Panes } from "./Panes";
@@ -31,6 +32,7 @@ export function ReadingView() {
   const [position, setPosition] = useState<Position>({ page: address.page ?? 1, top: 0 });
   const [chosen, setChosen] = useState<ChosenNode[]>([]);
   const cited = useCitation(arrival.address.conversation, arrival.address.cite);
+  useEffect(() => void loadPdfjs(), []);
 
   const target = useMemo(() => {
     const page = arrival.address.page ?? 1;

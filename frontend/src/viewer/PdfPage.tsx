@@ -16,7 +16,7 @@ interface Props {
 }
 
 async function draw({ pdf, number, width }: Props, holder: HTMLElement, signal: AbortSignal) {
-  const [{ TextLayer }, page] = await Promise.all([loadPdfjs(), pdf.getPage(number)]);
+  const [{ pdfjs }, page] = await Promise.all([loadPdfjs(), pdf.getPage(number)]);
   signal.throwIfAborted();
   const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
   const sharpness = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (viewport.width * viewport.height)));
@@ -26,7 +26,7 @@ async function draw({ pdf, number, width }: Props, holder: HTMLElement, signal: 
   const painting = page.render({ canvas, viewport, transform: [sharpness, 0, 0, sharpness, 0, 0] });
   const container = Object.assign(document.createElement("div"), { className: styles.text });
   container.style.setProperty("--total-scale-factor", String(viewport.scale * viewport.userUnit));
-  const text = new TextLayer({ textContentSource: page.streamTextContent(), container, viewport });
+  const text = new pdfjs.TextLayer({ textContentSource: page.streamTextContent(), container, viewport });
   signal.addEventListener("abort", () => {
     painting.cancel();
     text.cancel();

@@ -5,18 +5,26 @@ import { useEffect } from "react";
 const ASSETS = "/pdfjs/";
 const RANGE_BYTES = 1 << 18;
 
+let loading: ReturnType<typeof load> | undefined;
+
 /** The legacy build, since the other needs a browser from the last few months. */
-export async function loadPdfjs() {
+async function load() {
+  const port = new Worker(`${ASSETS}pdf.worker.min.mjs`, { type: "module" });
   const pdfjs = await import("pdfjs-dist/legacy/build/pdf.mjs");
-  pdfjs.GlobalWorkerOptions.workerSrc = `${ASSETS}pdf.worker.min.mjs`;
-  return pdfjs;
+  return { pdfjs, worker: pdfjs.PDFWorker.create({ port }) };
+}
+
+/** pdf.js and its one worker. Call it early: they take as long to start as a document does to open. */
+export function loadPdfjs() {
+  return (loading ??= load());
 }
 
 async function open(url: string, signal: AbortSignal): Promise<PDFDocumentProxy> {
-  const pdfjs = await loadPdfjs();
+  const { pdfjs, worker } = await loadPdfjs();
   signal.throwIfAborted();
   const task = pdfjs.getDocument({
     url,
+    worker,
     rangeChunkSize: RANGE_BYTES,
     cMapUrl: `${ASSETS}cmaps/`,
     iccUrl: `${ASSETS}iccs/`,
