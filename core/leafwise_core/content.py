@@ -20,6 +20,7 @@ class Style(msgspec.Struct, frozen=True, array_like=True, gc=False):
     font: str = ""
     color: int = 0
     monospace: bool = False
+    underlined: bool = False
 
 
 class Line(msgspec.Struct, array_like=True, gc=False):
@@ -53,6 +54,8 @@ class Block(msgspec.Struct, omit_defaults=True, gc=False):
     level: int = 0
     """The declared level of a `heading`, from 1."""
     header_rows: int = 0
+    tagged_level: int = 0
+    """From 1, if a tagged PDF calls this a heading. Only evidence: producers tag carelessly."""
 
     @property
     def page(self) -> int:
@@ -81,6 +84,16 @@ class Bookmark(msgspec.Struct, omit_defaults=True, gc=False):
     top: float | None = None
 
 
+class Jump(msgspec.Struct, array_like=True, gc=False):
+    """A link within the document: `blocks[block].text[start:end]` leads to `top` on `page`."""
+
+    block: int
+    start: int
+    end: int
+    page: int
+    top: float | None = None
+
+
 class Content(msgspec.Struct, omit_defaults=True):
     pages: list[Page]
     blocks: list[Block]
@@ -89,6 +102,8 @@ class Content(msgspec.Struct, omit_defaults=True):
     title: str = ""
     """From the file's metadata, which is often junk."""
     warnings: list[str] = []
+    jumps: list[Jump] = []
+    """In reading order."""
 
     def encode(self) -> bytes:
         return msgspec.msgpack.encode(self)

@@ -18,10 +18,10 @@ def read(path: Path, password: str | None = None) -> Content:
 
 
 def assemble(source: Source, sheets: list[Sheet]) -> Content:
-    pages, blocks = bind(sheets)
+    pages, blocks, jumps = bind(sheets)
     if not blocks:
         raise InvalidError("no_text", "No page has text that can be read. If this is a scan, run OCR on it first.")
-    return Content(pages, blocks, source.bookmarks(sheets), source.title(), _warnings(pages))
+    return Content(pages, blocks, source.bookmarks(sheets), source.title(), _warnings(pages), jumps)
 
 
 def _warnings(pages: list[Page]) -> list[str]:

@@ -46,7 +46,7 @@ def _text_block(printed: list[Run], page: int) -> Block:
     if is_contents_entry(text):
         # The leader is the longest part, and its dots often come from another font.
         return Block(text, lines, kind, spans[0][1])
-    return Block(text, lines, kind, *_styles(text, spans))
+    return Block(text, lines, kind, *_styles(text, spans), tagged_level=printed[0].tagged_level)
 
 
 def _styles(text: str, spans: list[Span]) -> tuple[Style, int, Style | None]:

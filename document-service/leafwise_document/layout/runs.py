@@ -26,6 +26,7 @@ class Run:
     spans: list[Span]
     style: Style
     """That of most of the text."""
+    tagged_level: int = 0
 
     @classmethod
     def of(cls, runs: Sequence["Run"], separator: str = " ") -> "Run":
@@ -38,7 +39,8 @@ class Run:
             spans += run.spans
         main = max(runs, key=lambda run: len(run.text))
         left, right = min(run.left for run in runs), max(run.right for run in runs)
-        return cls(separator.join(run.text for run in runs), left, main.top, right, main.bottom, spans, main.style)
+        text = separator.join(run.text for run in runs)
+        return cls(text, left, main.top, right, main.bottom, spans, main.style, main.tagged_level)
 
 
 @dataclass(slots=True)

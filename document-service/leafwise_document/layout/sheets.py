@@ -2,9 +2,10 @@
 
 import msgspec
 
-from leafwise_core.content import Block, Line, Page
+from leafwise_core.content import Block, Jump, Line, Page
 from leafwise_document.layout.hyphens import mend_hyphens
 from leafwise_document.layout.joins import join_continued
+from leafwise_document.layout.jumps import Destination, Hotspot, anchors
 from leafwise_document.layout.labels import label_pages
 from leafwise_document.layout.running import mark_running, mark_stamps
 
@@ -18,11 +19,21 @@ class Sheet(msgspec.Struct, array_like=True):
     """Text that lies in another direction than the page's."""
     turns: int = 0
     """Quarter turns clockwise from upright to the page as a viewer shows it."""
-    top_edge: float | None = None
-    """In the file's own coordinates, which bookmarks use. None if the page is rotated."""
+    hotspots: list[Hotspot] = []
+    top_edge: float = 0.0
+    """Where the edge that a viewer shows on top lies, in the file's own coordinates."""
+    rotation: int = 0
+    """Quarter turns clockwise that a viewer gives the file's page."""
+
+    def depth_of(self, destination: Destination) -> float | None:
+        """How far down this page it lies, as a viewer shows it."""
+        position = destination.x if self.rotation % 2 else destination.y
+        if position is None:
+            return None
+        return max(0.0, position - self.top_edge if self.rotation in (1, 2) else self.top_edge - position)
 
 
-def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block]]:
+def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block], list[Jump]]:
     """Everything that takes more than one page to see. It uses the sheets up."""
     pages, blocks_by_page = [sheet.page for sheet in sheets], [sheet.blocks for sheet in sheets]
     turned = [
@@ -35,11 +46,13 @@ def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block]]:
     label_pages(pages, blocks_by_page)
     blocks = join_continued(block for sheet in sheets for block in sheet.blocks + sheet.asides)
     mend_hyphens(blocks)
+    linked = anchors(blocks, {sheet.page.number: sheet.hotspots for sheet in sheets if sheet.hotspots})
+    jumps = [Jump(block, start, end, to.page, sheets[to.page - 1].depth_of(to)) for block, start, end, to in linked]
     for sheet, lines in turned:
         turn(lines, sheet.page.width, sheet.page.height, sheet.turns)
         if sheet.turns % 2:
             sheet.page.width, sheet.page.height = sheet.page.height, sheet.page.width
-    return pages, blocks
+    return pages, blocks, jumps
 
 
 def turn(lines: list[Line], width: float, height: float, turns: int) -> None:

@@ -5,7 +5,7 @@ pypdfium2's own bindings check and wrap each pointer, which costs more than thes
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_double, c_int, c_uint, c_void_p
+from ctypes import c_double, c_int, c_uint, c_ulong, c_void_p
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -27,3 +27,8 @@ char_size = _bind(pdfium.FPDFText_GetFontSize, c_double, c_void_p, c_int)
 object_color = _bind(pdfium.FPDFPageObj_GetFillColor, c_int, *[c_void_p] * 5)
 object_font = _bind(pdfium.FPDFTextObj_GetFont, c_void_p, c_void_p)
 object_render_mode = _bind(pdfium.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
+object_content_id = _bind(pdfium.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
+element_child = _bind(pdfium.FPDF_StructElement_GetChildAtIndex, c_void_p, c_void_p, c_int)
+element_content_id = _bind(pdfium.FPDF_StructElement_GetChildMarkedContentID, c_int, c_void_p, c_int)
+element_count_children = _bind(pdfium.FPDF_StructElement_CountChildren, c_int, c_void_p)
+element_type = _bind(pdfium.FPDF_StructElement_GetType, c_ulong, c_void_p, c_void_p, c_ulong)

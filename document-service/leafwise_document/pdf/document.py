@@ -10,6 +10,7 @@ import pypdfium2.raw as pdfium
 from leafwise_core.content import Bookmark, Page
 from leafwise_core.errors import InvalidError
 from leafwise_document.layout.sheets import Sheet
+from leafwise_document.pdf.links import destination
 from leafwise_document.pdf.page import read_page
 
 MAX_BOOKMARK_DEPTH = 15
@@ -68,23 +69,14 @@ class PdfSource:
             return None
 
     def _bookmark(self, entry: Any, sheets: Sequence[Sheet]) -> Bookmark | None:
-        destination = entry.get_dest()
-        index = destination.get_index() if destination else None
+        target = destination(self._pdf.raw, pdfium.FPDFBookmark_GetDest(self._pdf.raw, entry.raw))
         try:
             title = " ".join(entry.get_title().replace("\0", "").split())
         except UnicodeError:
             return None
-        if not title or index is None or index >= self.num_pages:
+        if not title or not target:
             return None
-        return Bookmark(title, entry.level + 1, index + 1, _top(destination, sheets[index].top_edge))
-
-
-def _top(destination: Any, top_edge: float | None) -> float | None:
-    mode, position = destination.get_view()
-    place = {pdfium.PDFDEST_VIEW_XYZ: 1, pdfium.PDFDEST_VIEW_FITH: 0, pdfium.PDFDEST_VIEW_FITBH: 0}.get(mode)
-    if top_edge is None or place is None or len(position) <= place or not position[place]:
-        return None
-    return max(0.0, top_edge - float(position[place]))
+        return Bookmark(title, entry.level + 1, target.page, sheets[target.page - 1].depth_of(target))
 
 
 def _refusal(code: int | None, path: Path, password: str | None) -> InvalidError:

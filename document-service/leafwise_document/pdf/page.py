@@ -8,6 +8,7 @@ from typing import Any
 
 from leafwise_core.content import Block, Page
 from leafwise_document.layout.blocks import page_blocks
+from leafwise_document.layout.jumps import Hotspot
 from leafwise_document.layout.runs import RIGHT_TO_LEFT, Run, Span, main_style
 from leafwise_document.layout.sheets import Sheet, turn
 from leafwise_document.pdf import calls
@@ -20,7 +21,9 @@ from leafwise_document.pdf.characters import (
     page_text,
     with_ligatures_in_order,
 )
+from leafwise_document.pdf.links import links
 from leafwise_document.pdf.styles import TILTED, Styles
+from leafwise_document.pdf.tags import heading_levels
 
 # In heights of the line. A wider gap ends a run; between two figures, a narrower one does.
 RUN_GAP, FIGURE_GAP = 0.75, 0.42
@@ -35,24 +38,30 @@ Box = tuple[float, float, float, float]
 
 
 def read_page(page: Any, number: int, label: str | None) -> Sheet:
-    text_page = page.get_textpage()
+    text_page, crop = page.get_textpage(), page.get_bbox()
     try:
-        layer = _TextLayer(text_page.raw, page.get_bbox())
+        layer = _TextLayer(text_page.raw, crop, heading_levels(page))
         blocks = page_blocks(layer.runs(), number)
         asides: list[Block] = []
         for turns, runs in layer.stray_runs():
             aside = page_blocks(runs, number)
             turn([line for block in aside for line in block.lines], *layer.size(turns), turns - layer.turns)
             asides += aside
+        hotspots = [
+            Hotspot(left, top, right, bottom, text, target)
+            for box, text, target in links(page, text_page.raw)
+            for [left], [top], [right], [bottom] in [_upright(box, crop, layer.turns)]
+        ]
     finally:
         text_page.close()
     upright = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks or asides))
     rotation = page.get_rotation() // 90
-    return Sheet(upright, blocks, asides, (layer.turns + rotation) % 4, None if rotation else page.get_bbox()[3])
+    return Sheet(upright, blocks, asides, (layer.turns + rotation) % 4, hotspots, crop[rotation - 1], rotation)
 
 
 class _TextLayer:
-    def __init__(self, text_page: Any, crop: Box) -> None:
+    def __init__(self, text_page: Any, crop: Box, levels: dict[int, int]) -> None:
+        self._address, self._levels = calls.address(text_page), levels
         self._crop = crop
         self._styles = Styles(text_page)
         text = page_text(text_page)
@@ -141,11 +150,15 @@ class _TextLayer:
             left, right = min(boxes[place][0] for place in places), max(boxes[place][2] for place in places)
         text = " ".join(words)
         style = self._styles.at(self._starts[longest])
+        level = self._tagged_level(longest) if self._levels else 0
         samples = {places[0], places[min(1, len(places) - 1)], places[-1]} - {longest}
         if all(self._styles.at(self._starts[place]) is style for place in samples):
-            return Run(text, left, top, right, bottom, [(len(text), style)], style)
+            return Run(text, left, top, right, bottom, [(len(text), style)], style, level)
         spans = self._spans(places)
-        return Run(text, left, top, right, bottom, spans, main_style(spans))
+        return Run(text, left, top, right, bottom, spans, main_style(spans), level)
+
+    def _tagged_level(self, place: int) -> int:
+        return self._levels.get(calls.object_content_id(calls.char_object(self._address, self._starts[place])), 0)
 
     def _spans(self, places: list[int]) -> list[Span]:
         spans: list[Span] = []
