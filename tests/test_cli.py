@@ -45,7 +45,7 @@ def test_help_imports_no_heavy_library():
 
 
 def test_every_service_can_be_served():
-    assert set(SERVICES) == set(PORTS)
+    assert set(SERVICES) == {*PORTS, "frontend"}
 
 
 def test_tree_prints_an_outline(run, manual):

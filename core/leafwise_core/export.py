@@ -1,7 +1,7 @@
 """A version's content and tree, as the API and the CLI show them."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 
 from leafwise_core.content import Block, Content, Page
@@ -23,16 +23,18 @@ def tree_view(
     version: int = 0,
     summaries: Summaries | None = None,
     text: bool = False,
+    page_tags: bool = False,
     created_at: datetime | None = None,
 ) -> TreeView:
-    """Nodes carry their text if `text` or `config.if_add_node_text` is set."""
-    with_text = text or config.if_add_node_text
+    """Nodes carry their text if `text` is set, and with `page_tags` or `config.if_add_node_text`, page by page."""
+    tagged = page_tags or config.if_add_node_text
+    text_of = _tagged_text if tagged else Node.own_text if text else None
     return TreeView(
         tree_id=hashlib.sha256(tree.encode()).hexdigest()[:16] if doc_id is None else f"{doc_id}-{version}",
         doc_id=doc_id,
         num_pages=len(content.pages),
         num_nodes=len(tree.nodes),
-        tree=_nested(content, tree, range(len(tree.nodes)), config, summaries, with_text),
+        tree=_nested(content, tree, range(len(tree.nodes)), config, summaries, text_of),
         source=tree.source,
         confidence=tree.confidence,
         config=config,
@@ -48,7 +50,7 @@ def node_view(
     end = first + 1
     while end < len(tree.nodes) and tree.nodes[end].depth > tree.nodes[first].depth:
         end += 1
-    return _nested(content, tree, range(first, end), config, summaries, with_text=True)[0]
+    return _nested(content, tree, range(first, end), config, summaries, Node.own_text)[0]
 
 
 def page_layout(page: Page) -> PageLayout:
@@ -70,6 +72,19 @@ def page_view(content: Content, tree: Tree, page: int) -> PageView:
     )
 
 
+def with_page_tags(page: int, text: str) -> str:
+    """As PageIndex marks a page: the same tag before and after."""
+    return f"<physical_index_{page}>\n{text}\n<physical_index_{page}>"
+
+
+def _tagged_text(node: Node, content: Content) -> str:
+    pages: dict[int, list[str]] = {}
+    for block in node.own_blocks(content):
+        for page in dict.fromkeys(line.page for line in block.lines):
+            pages.setdefault(page, []).append(_part_on(page, block))
+    return "\n".join(with_page_tags(page, "\n\n".join(texts)) for page, texts in pages.items())
+
+
 def _node_id(place: int) -> str:
     return f"{place:04d}"
 
@@ -83,7 +98,12 @@ def _place_of(name: str, tree: Tree) -> int:
 
 
 def _nested(
-    content: Content, tree: Tree, places: range, config: TreeSettings, summaries: Summaries | None, with_text: bool
+    content: Content,
+    tree: Tree,
+    places: range,
+    config: TreeSettings,
+    summaries: Summaries | None,
+    text_of: Callable[[Node, Content], str] | None,
 ) -> list[NodeView]:
     """Backwards, so that each node's children are made before it is."""
     waiting: list[tuple[int, NodeView]] = []
@@ -101,7 +121,7 @@ def _nested(
             end_index=node.last_page,
             top=_top_of(node, content),
             summary=summaries.get(node.text_key(content)) if summaries else None,
-            text=node.own_text(content) if with_text else None,
+            text=text_of(node, content) if text_of else None,
             synthetic=node.synthetic,
             links=[LinkView(text=link.text, target=link.target) for link in node.links],
             nodes=children,

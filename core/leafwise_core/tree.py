@@ -67,3 +67,9 @@ class Tree(msgspec.Struct, omit_defaults=True):
     @classmethod
     def decode(cls, data: bytes) -> "Tree":
         return msgspec.msgpack.decode(data, type=cls)
+
+
+def card_key(content: Content) -> str:
+    """A model's card is kept among the summaries, under this name for the text that it was written from."""
+    text = "\n".join(block.text for block in content.blocks)
+    return hashlib.sha256(f"card\n{text}".encode()).hexdigest()[:32]

@@ -47,7 +47,10 @@ def test_a_tree_is_nested_and_numbered_in_reading_order():
 def test_the_tree_settings_choose_the_fields():
     view = tree_view(CONTENT, TREE, config=TreeSettings(if_add_node_id=False, if_add_node_text=True))
 
-    assert [(node.node_id, node.text) for node in view.tree] == [(None, "1 Rent"), (None, "2 Term")]
+    assert [(node.node_id, node.text) for node in view.tree] == [
+        (None, "<physical_index_1>\n1 Rent\n<physical_index_1>"),
+        (None, "<physical_index_2>\n2 Term\n<physical_index_2>"),
+    ]
 
 
 def test_a_section_is_found_by_either_id_and_comes_with_its_subsections():

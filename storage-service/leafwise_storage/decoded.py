@@ -8,7 +8,7 @@ from cachetools import TTLCache
 
 from leafwise_core.content import Content
 from leafwise_core.schemas.settings import TreeSettings
-from leafwise_core.tree import Tree
+from leafwise_core.tree import Tree, card_key
 from leafwise_storage.blobs import Blobs
 from leafwise_storage.transactions import Record
 
@@ -31,7 +31,7 @@ class Decoded:
 
 
 def text_keys(content: Content, tree: Tree) -> set[str]:
-    return {node.text_key(content) for node in tree.nodes}
+    return {node.text_key(content) for node in tree.nodes} | {card_key(content)}
 
 
 class DecodedVersions:

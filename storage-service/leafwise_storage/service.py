@@ -15,6 +15,7 @@ from leafwise_core.schemas.answers import Answer
 from leafwise_core.schemas.base import Paged, Problem
 from leafwise_core.schemas.conversations import Conversation, Transcript, Turn
 from leafwise_core.schemas.documents import (
+    Card,
     Collection,
     Document,
     DocumentChange,
@@ -141,6 +142,9 @@ class Storage(StorageService):
         self._has_dead_words |= version > 1
         return document
 
+    async def amend_card(self, doc_id: int, version: int, card: Card) -> None:
+        await self._db.write(versions.amend_card, doc_id, version, card)
+
     async def fail(self, doc_id: int, version: int, problem: Problem) -> Document:
         document = await self._db.write(versions.fail, doc_id, version, problem)
         await self._blobs.sweep()
@@ -157,7 +161,7 @@ class Storage(StorageService):
     async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
         return await self._db.read(word_index.shortlist, terms, doc_ids, limit)
 
-    async def tree_json(self, doc_id: int, text: bool) -> bytes:
+    async def tree_json(self, doc_id: int, text: bool, page_tags: bool = False) -> bytes:
         written = await self.get_summaries(doc_id)
 
         def show(row: Record, live: Decoded) -> bytes:
@@ -169,6 +173,7 @@ class Storage(StorageService):
                 version=row.number,
                 summaries=written,
                 text=text,
+                page_tags=page_tags,
                 created_at=row.published_at,
             )
             return view.model_dump_json().encode()

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from leafwise_core.errors import ConflictError, InvalidError
 from leafwise_core.schemas.base import Problem
-from leafwise_core.schemas.documents import Document, FileFacts, Status, VersionFacts
+from leafwise_core.schemas.documents import Card, Document, FileFacts, Status, VersionFacts
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_storage import access, blobs, documents, summaries, tables, word_index
 from leafwise_storage.blobs import Draft, version_gone
@@ -94,6 +94,13 @@ def publish(
         **_file_facts(version).model_dump(),
         **documents.card_columns(facts.card.model_dump(), row.card_corrections),
     )
+
+
+def amend_card(db: Connection, doc_id: int, number: int, card: Card) -> None:
+    row = _writable(db, doc_id, number)
+    if row.version == number:
+        amended = row.card | card.model_dump(exclude_unset=True)
+        documents.save(db, doc_id, **documents.card_columns(amended, row.card_corrections))
 
 
 def fail(db: Connection, doc_id: int, number: int, problem: Problem) -> Document:

@@ -43,7 +43,7 @@ def test_files_show_their_progress_and_a_bad_one_its_cause(page):
 def test_a_dropped_file_is_added(page):
     page.goto("/")
     transfer = page.evaluate_handle(
-        "(bytes) => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(bytes)], 'a.pdf')); return t }",
+        "(pdf) => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(pdf)], 'a.pdf')); return t }",
         list(annual_report()),
     )
     page.get_by_role("button", name="Try the sample").dispatch_event("drop", {"dataTransfer": transfer})

@@ -37,6 +37,8 @@ def careful_reader(request):
     if request.shape == "Summaries":
         sections = re.findall(r'<section number="(\d+)">\n<title>(.*?)</title>', request.text)
         return {"summaries": [{"section": int(number), "summary": f"All about {title}."} for number, title in sections]}
+    if request.shape == "DocumentCard":
+        return {"title": "Report", "kind": "general", "subject": "Harbour Tiles", "period": "2018", "description": ""}
     if request.shape == "Navigation":
         node = re.search(rf"^\s*(\S+) \| {SECTION}", request.text, re.MULTILINE)[1]
         return {"question": QUESTION, "sections": [{"id": node, "title": SECTION, "reason": "Kilns are capital."}]}

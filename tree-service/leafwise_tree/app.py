@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 
 from leafwise_core.config import Config
+from leafwise_core.content import Content
 from leafwise_core.model import Model
 from leafwise_core.rpc import ServiceApp
 from leafwise_core.schemas.documents import Card, Document, VersionFacts
 from leafwise_core.schemas.settings import Settings, TreeSettings
-from leafwise_core.schemas.usage import SummaryEstimate
+from leafwise_core.schemas.usage import SummaryEstimate, Usage
 from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
 from leafwise_core.services.tree import TreeService
 from leafwise_core.workers import WorkerPool
 from leafwise_tree import jobs
+from leafwise_tree.card.described import described
 from leafwise_tree.excerpts import Excerpt
+from leafwise_tree.guided.refining import refined
+from leafwise_tree.limits import limits_of
 from leafwise_tree.summaries import Summariser, batch_tokens, estimate, excerpt_tokens
 
 JOB_SECONDS = 300.0
@@ -47,9 +51,19 @@ class Trees:
     async def build(self, doc_id: int, version: int) -> Document:
         settings = await self.settings.current()
         content = await self.storage.get_content(doc_id, version)
-        built = await self.pool.run(jobs.build, content, timeout=JOB_SECONDS)
+        limits = limits_of(settings)
+        built = await self.pool.run(jobs.build, content, limits, timeout=JOB_SECONDS)
+        warnings: list[str] = []
+        if settings.has_model and settings.model_structure != "never":
+            decoded = await asyncio.to_thread(Content.decode, content)
+            outline, warnings = await refined(built.outline, decoded, settings, self._model(settings), doc_id)
+            if outline != built.outline:
+                built = await self.pool.run(jobs.build, content, limits, outline, timeout=JOB_SECONDS)
         facts = VersionFacts(
-            num_pages=built.num_pages, card=Card(title=built.title), warnings=built.warnings, terms=built.terms
+            num_pages=built.num_pages,
+            card=Card.model_validate(built.card),
+            warnings=built.warnings + warnings,
+            terms=built.terms,
         )
         # Copied, not passed as a subclass: the whole settings hold the key.
         config = TreeSettings(**settings.model_dump(include=set(TreeSettings.model_fields)))
@@ -59,29 +73,41 @@ class Trees:
         settings = await self.settings.current()
         if not _summaries_are_on(settings):
             return
-        wanted, missing = await self._excerpts(doc_id, version, settings)
-        if not missing:
-            yield 1.0
-            return
+        opening, wanted, stored = await self._excerpts(doc_id, version, settings)
+        missing = [excerpt for excerpt in wanted if excerpt.key not in stored]
         store = partial(self.storage.put_summaries, doc_id, settings.navigation_model)
-        summariser = Summariser(Model(settings, self.storage.record_call), doc_id, store)
-        async with aclosing(summariser.write(missing, batch_tokens(settings.context_tokens))) as progress:
+        model = self._model(settings)
+        async with aclosing(
+            Summariser(model, doc_id, store).write(missing, batch_tokens(settings.context_tokens))
+        ) as progress:
             async for written in progress:
-                yield (len(wanted) - len(missing) + written) / len(wanted)
+                yield (len(wanted) - len(missing) + written) / (len(wanted) + 1)
+        if opening.key not in stored:
+            stored[opening.key] = (await described(opening, model, doc_id)).model_dump_json(exclude_unset=True)
+            await store({opening.key: stored[opening.key]})
+        await self.storage.amend_card(doc_id, version, Card.model_validate_json(stored[opening.key]))
+        yield 1.0
 
     async def estimate_summaries(self, doc_id: int, version: int) -> SummaryEstimate:
         settings = await self.settings.current()
-        _, missing = await self._excerpts(doc_id, version, settings) if _summaries_are_on(settings) else ([], [])
-        return await asyncio.to_thread(estimate, missing, settings)
+        if not _summaries_are_on(settings):
+            return SummaryEstimate(sections=0, usage=Usage())
+        opening, wanted, stored = await self._excerpts(doc_id, version, settings)
+        missing = [excerpt for excerpt in wanted if excerpt.key not in stored]
+        return await asyncio.to_thread(estimate, missing, None if opening.key in stored else opening, settings)
 
-    async def _excerpts(self, doc_id: int, version: int, settings: Settings) -> tuple[list[Excerpt], list[Excerpt]]:
-        """Those that deserve a summary, and those of them that this model has not summarised."""
+    async def _excerpts(
+        self, doc_id: int, version: int, settings: Settings
+    ) -> tuple[Excerpt, list[Excerpt], dict[str, str]]:
+        """That for the card, those that deserve a summary, and what this model has already written."""
         content = await self.storage.get_content(doc_id, version)
         tree = await self.storage.get_tree(doc_id, version)
         limit = excerpt_tokens(settings.context_tokens)
-        wanted = await self.pool.run(jobs.excerpts, content, tree, limit, timeout=JOB_SECONDS)
-        stored = await self.storage.get_summaries(doc_id, settings.navigation_model)
-        return wanted, [excerpt for excerpt in wanted if excerpt.key not in stored]
+        opening, wanted = await self.pool.run(jobs.excerpts, content, tree, limit, timeout=JOB_SECONDS)
+        return opening, wanted, await self.storage.get_summaries(doc_id, settings.navigation_model)
+
+    def _model(self, settings: Settings) -> Model:
+        return Model(settings, self.storage.record_call)
 
 
 def _summaries_are_on(settings: Settings) -> bool:

@@ -8,19 +8,30 @@ from leafwise_tree.headings import Outline
 from leafwise_tree.layout import from_layout, from_markup
 from leafwise_tree.merging import merged
 from leafwise_tree.nesting import nest
+from leafwise_tree.sections import sections_of
+from leafwise_tree.splitting import Limits, with_parts
+
+USUAL_LIMITS = Limits()
 
 
-def build_tree(content: Content) -> Tree:
+def build_tree(content: Content, limits: Limits = USUAL_LIMITS) -> Tree:
+    return tree_from(find_outline(content), content, limits)
+
+
+def find_outline(content: Content) -> Outline:
     printed = from_markup(content) or from_layout(content)
     marked = from_bookmarks(content)
-    outline = merged(marked, printed, content) if marked else printed
-    nodes = nest(outline.headings, content)
-    tree = Tree(nodes, outline.source, round(outline.confidence, 2), _warnings(outline, content))
+    return merged(marked, printed, content) if marked else printed
+
+
+def tree_from(outline: Outline, content: Content, limits: Limits) -> Tree:
+    sections = with_parts(sections_of(outline.headings, content, limits.depth), content, limits)
+    tree = Tree(nest(sections, content), outline.source, round(outline.confidence, 2), _warnings(outline, content))
     check(tree, content)
     return tree
 
 
 def _warnings(outline: Outline, content: Content) -> list[str]:
     if content.blocks and not outline.headings:
-        return ["No headings were found, so the whole document is one section."]
+        return ["No headings were found, so the document is divided only by length."]
     return []

@@ -10,6 +10,7 @@ MIN_TOKENS = 200
 """A shorter node speaks for itself: its summary would be a good part of its length."""
 SAMPLES = 4
 """A long node is shown as this many stretches, spread over it, since its opening may not tell what follows."""
+OPENING_BLOCKS = 200
 GAP = "\n[…]\n"
 
 
@@ -26,6 +27,13 @@ def excerpts_of(content: Content, tree: Tree, max_tokens: int) -> list[Excerpt]:
     """Nodes with the same title and text share one."""
     found = (_excerpt(node, content, max_tokens) for node in tree.nodes)
     return list({excerpt.key: excerpt for excerpt in found if excerpt}.values())
+
+
+def opening_of(content: Content, key: str, max_tokens: int) -> Excerpt:
+    """The document's first words, from which its card is written."""
+    text = "\n".join(block.text for block in content.blocks[:OPENING_BLOCKS])[: max_tokens * 5]
+    text = text[: len(text) * max_tokens // max(count_tokens(text), max_tokens)]
+    return Excerpt(key, content.title, text, count_tokens(text))
 
 
 def _excerpt(node: Node, content: Content, max_tokens: int) -> Excerpt | None:

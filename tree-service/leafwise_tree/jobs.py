@@ -4,32 +4,38 @@ from collections import Counter
 from dataclasses import dataclass
 
 from leafwise_core.content import Content
-from leafwise_core.tree import Tree
+from leafwise_core.tree import Tree, card_key
 from leafwise_core.words import terms
-from leafwise_tree.building import build_tree
-from leafwise_tree.excerpts import Excerpt, excerpts_of
-from leafwise_tree.title import title_of
+from leafwise_tree.building import find_outline, tree_from
+from leafwise_tree.card import card_of
+from leafwise_tree.excerpts import Excerpt, excerpts_of, opening_of
+from leafwise_tree.headings import Outline
+from leafwise_tree.splitting import Limits
 
 
 @dataclass(frozen=True, slots=True)
 class Built:
+    outline: Outline
     tree: bytes
-    title: str
+    card: dict[str, str]
     num_pages: int
     warnings: list[str]
     terms: dict[str, int]
 
 
-def build(encoded: bytes) -> Built:
+def build(encoded: bytes, limits: Limits, outline: Outline | None = None) -> Built:
     content = Content.decode(encoded)
-    tree = build_tree(content)
+    outline = outline or find_outline(content)
+    tree = tree_from(outline, content, limits)
     counts: Counter[str] = Counter()
     for block in content.blocks:
         if block.kind != "running":
             counts.update(terms(block.text))
     warnings = content.warnings + tree.warnings
-    return Built(tree.encode(), title_of(content, tree), len(content.pages), warnings, dict(counts))
+    return Built(outline, tree.encode(), card_of(content, tree), len(content.pages), warnings, dict(counts))
 
 
-def excerpts(content: bytes, tree: bytes, max_tokens: int) -> list[Excerpt]:
-    return excerpts_of(Content.decode(content), Tree.decode(tree), max_tokens)
+def excerpts(encoded: bytes, tree: bytes, max_tokens: int) -> tuple[Excerpt, list[Excerpt]]:
+    """The one for the document's card, and those for its summaries."""
+    content = Content.decode(encoded)
+    return opening_of(content, card_key(content), max_tokens), excerpts_of(content, Tree.decode(tree), max_tokens)

@@ -12,7 +12,7 @@ from leafwise_core.schemas.settings import Settings
 from leafwise_core.schemas.usage import SummaryEstimate, Usage
 from leafwise_tree.excerpts import Excerpt
 from leafwise_tree.headings import one_line
-from leafwise_tree.prompts import Summaries, summary_request
+from leafwise_tree.prompts import DocumentCard, Summaries, card_request, summary_request
 
 CALLS_AT_ONCE = 3
 """For one document, so that a long one does not hold up the others' summaries."""
@@ -49,18 +49,19 @@ def batches(excerpts: Sequence[Excerpt], max_tokens: int) -> Iterator[list[Excer
         yield batch
 
 
-def estimate(excerpts: Sequence[Excerpt], settings: Settings) -> SummaryEstimate:
-    """Priced call by call, since some providers charge more for a long prompt."""
-    calls = (
-        expected_usage(
-            describing(Summaries, summary_request(batch)),
-            USUAL_REPLY_TOKENS_A_NODE * len(batch),
-            settings.base_url,
-            settings.navigation_model,
-        )
+def estimate(excerpts: Sequence[Excerpt], opening: Excerpt | None, settings: Settings) -> SummaryEstimate:
+    """With the card, if there is an `opening`. Call by call, since some providers charge more for a long prompt."""
+    calls = [
+        (describing(Summaries, summary_request(batch)), len(batch))
         for batch in batches(excerpts, batch_tokens(settings.context_tokens))
+    ]
+    if opening:
+        calls.append((describing(DocumentCard, card_request(opening)), 2))
+    usages = (
+        expected_usage(messages, USUAL_REPLY_TOKENS_A_NODE * nodes, settings.base_url, settings.navigation_model)
+        for messages, nodes in calls
     )
-    return SummaryEstimate(sections=len(excerpts), usage=sum(calls, Usage()))
+    return SummaryEstimate(sections=len(excerpts), usage=sum(usages, Usage()))
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ def test_bookmarks_that_the_pages_do_not_bear_out_are_ignored():
 def test_the_card_takes_the_metadata_title_only_if_it_is_printed():
     def title(metadata):
         content = content_of([bold("Harbour Works", 24), "A survey of the quays", PROSE], title=metadata)
-        return card_of(content, build_tree(content)).title
+        return card_of(content, build_tree(content))["title"]
 
     assert title("Microsoft Word - draft3.doc") == "Harbour Works"
     assert title("A Survey of the Quays") == "A Survey of the Quays"
@@ -159,4 +159,4 @@ def test_bookmarks_on_numbered_paragraphs_are_not_the_structure():
 def test_a_title_in_body_size_is_told_from_a_stamp_by_its_words():
     page = [bold("Exhibit 10.2"), bold("EXECUTION COPY"), bold("SUPPLY AGREEMENT"), f"This supply agreement. {PROSE}"]
     content = content_of(page)
-    assert card_of(content, build_tree(content)).title == "SUPPLY AGREEMENT"
+    assert card_of(content, build_tree(content))["title"] == "SUPPLY AGREEMENT"

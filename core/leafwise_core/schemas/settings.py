@@ -4,9 +4,11 @@ from pydantic import Field
 
 from leafwise_core.schemas.base import Input, Schema
 
+ModelStructure = Literal["never", "when_weak", "always"]
+
 
 class TreeSettings(Schema):
-    """Named as PageIndex names them."""
+    """Those that PageIndex has too are named as it names them."""
 
     toc_check_page_num: int = Field(20, ge=1)
     max_page_num_each_node: int = Field(10, ge=1)
@@ -14,6 +16,10 @@ class TreeSettings(Schema):
     if_add_node_id: bool = True
     if_add_node_summary: bool = True
     if_add_node_text: bool = False
+    max_tree_depth: int = Field(0, ge=0)
+    """Deeper headings stay in their parent's text. 0 is no limit."""
+    model_structure: ModelStructure = "when_weak"
+    """When a model, if there is one, finds the headings."""
 
 
 class Options(TreeSettings):
@@ -72,6 +78,8 @@ class SettingsChange(Input):
     if_add_node_id: bool | None = None
     if_add_node_summary: bool | None = None
     if_add_node_text: bool | None = None
+    max_tree_depth: int | None = None
+    model_structure: ModelStructure | None = None
 
 
 class Verdict(Schema):

@@ -5,6 +5,7 @@ from leafwise_core.schemas.answers import Answer
 from leafwise_core.schemas.base import Paged, Problem
 from leafwise_core.schemas.conversations import Conversation, Transcript, Turn
 from leafwise_core.schemas.documents import (
+    Card,
     Collection,
     Document,
     DocumentChange,
@@ -74,6 +75,9 @@ class VersionStore(Protocol):
     ) -> Document:
         """Store the encoded tree, and switch the version in with one transaction."""
 
+    async def amend_card(self, doc_id: int, version: int, card: Card) -> None:
+        """Only the fields that are set change, and a user's corrections still stand over them."""
+
     async def fail(self, doc_id: int, version: int, problem: Problem) -> Document: ...
 
     async def get_content(self, doc_id: int, version: int) -> bytes: ...
@@ -83,7 +87,7 @@ class VersionStore(Protocol):
     async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
         """Those of the documents that best match any of the terms, with their scores, best first."""
 
-    async def tree_json(self, doc_id: int, text: bool) -> bytes:
+    async def tree_json(self, doc_id: int, text: bool, page_tags: bool = False) -> bytes:
         """A `TreeView`, already as JSON, since a large one is slow to pass around as objects."""
 
     async def get_node(self, doc_id: int, node: str) -> NodeView: ...

@@ -1275,6 +1275,19 @@ export interface components {
              */
             if_add_node_text: boolean;
             /**
+             * Max Tree Depth
+             * @description Deeper headings stay in their parent's text. 0 is no limit.
+             * @default 0
+             */
+            max_tree_depth: number;
+            /**
+             * Model Structure
+             * @description When a model, if there is one, finds the headings.
+             * @default when_weak
+             * @enum {string}
+             */
+            model_structure: "never" | "when_weak" | "always";
+            /**
              * Base Url
              * @description An OpenAI-compatible server. Empty means no model.
              * @default
@@ -1474,6 +1487,10 @@ export interface components {
             if_add_node_summary?: boolean | null;
             /** If Add Node Text */
             if_add_node_text?: boolean | null;
+            /** Max Tree Depth */
+            max_tree_depth?: number | null;
+            /** Model Structure */
+            model_structure?: ("never" | "when_weak" | "always") | null;
         };
         /**
          * Span
@@ -1560,7 +1577,7 @@ export interface components {
         };
         /**
          * TreeSettings
-         * @description Named as PageIndex names them.
+         * @description Those that PageIndex has too are named as it names them.
          */
         TreeSettings: {
             /**
@@ -1593,6 +1610,19 @@ export interface components {
              * @default false
              */
             if_add_node_text: boolean;
+            /**
+             * Max Tree Depth
+             * @description Deeper headings stay in their parent's text. 0 is no limit.
+             * @default 0
+             */
+            max_tree_depth: number;
+            /**
+             * Model Structure
+             * @description When a model, if there is one, finds the headings.
+             * @default when_weak
+             * @enum {string}
+             */
+            model_structure: "never" | "when_weak" | "always";
         };
         /** TreeView */
         TreeView: {
@@ -2657,6 +2687,8 @@ export interface operations {
             query?: {
                 /** @description Add each node's text. */
                 text?: boolean;
+                /** @description Add it with `<physical_index_N>` around each page. */
+                page_tags?: boolean;
             };
             header?: never;
             path: {

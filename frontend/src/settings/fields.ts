@@ -36,6 +36,18 @@ export const MODEL_FIELDS: SettingField[] = [
 
 export const TREE_FIELDS: SettingField[] = [
   {
+    name: "model_structure",
+    label: "Let the model find headings",
+    hint: "Most documents need no model for their tree.",
+    choices: { when_weak: "Where the layout is unclear", always: "Always", never: "Never" },
+  },
+  {
+    name: "max_tree_depth",
+    label: "Most levels",
+    hint: "Deeper headings stay in their parent. 0 is no limit.",
+    min: 0,
+  },
+  {
     name: "max_page_num_each_node",
     label: "Most pages in a section",
     hint: "A longer section is split into parts.",
@@ -45,7 +57,7 @@ export const TREE_FIELDS: SettingField[] = [
   {
     name: "toc_check_page_num",
     label: "Pages to search for the contents",
-    hint: "How far in a table of contents may start.",
+    hint: "How far in the model looks for a table of contents.",
     min: 1,
   },
   {

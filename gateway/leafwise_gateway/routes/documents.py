@@ -60,9 +60,12 @@ async def estimate_summaries(gateway: TheGateway, doc_id: Id) -> SummaryEstimate
 
 @router.get("/{doc_id}/tree", response_model=TreeView, responses=problems(404, 409))
 async def get_tree(
-    services: Services, doc_id: Id, text: Annotated[bool, Query(description="Add each node's text.")] = False
+    services: Services,
+    doc_id: Id,
+    text: Annotated[bool, Query(description="Add each node's text.")] = False,
+    page_tags: Annotated[bool, Query(description="Add it with `<physical_index_N>` around each page.")] = False,
 ) -> Response:
-    return Response(await services.storage.tree_json(doc_id, text), media_type="application/json")
+    return Response(await services.storage.tree_json(doc_id, text, page_tags), media_type="application/json")
 
 
 @router.get("/{doc_id}/nodes/{node}", responses=problems(404, 409))

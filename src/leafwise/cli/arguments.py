@@ -35,6 +35,7 @@ def _serve(command: ArgumentParser) -> None:
 def _tree(command: ArgumentParser) -> None:
     command.add_argument("file", type=Path, metavar="FILE")
     command.add_argument("--text", action="store_true", help="include each section's text")
+    command.add_argument("--page-tags", action="store_true", help="in the JSON, with <physical_index_N> page tags")
     _password(command)
     _json(command)
 

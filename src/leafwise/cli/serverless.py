@@ -20,7 +20,7 @@ class Files:
         self._model = Model(self._settings, _keep_no_record) if self._settings.has_model else None
         self._library = MemoryLibrary()
         for path in paths:
-            self._library.add(path.name.encode(errors="replace").decode(), *index_file(path, password))
+            self._library.add(path.name.encode(errors="replace").decode(), *index_file(path, password, self._settings))
 
     async def search(self, request: SearchRequest) -> SearchResult:
         return await search(request, self._library, self._settings, self._model)

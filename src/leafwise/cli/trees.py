@@ -7,12 +7,18 @@ from leafwise.cli.files import index_file
 from leafwise.cli.terminal import show, show_json
 from leafwise_core.export import tree_view
 from leafwise_core.schemas.settings import TreeSettings
+from leafwise_settings.environment import environment_values
 
 
 def tree(args: Namespace) -> None:
-    content, built = index_file(args.file, args.password)
+    settings = TreeSettings.model_validate(environment_values())
+    content, built = index_file(args.file, args.password, settings)
     if args.json:
-        show_json(tree_view(content, built, config=TreeSettings(), text=args.text).model_dump_json(indent=2))
+        show_json(
+            tree_view(content, built, config=settings, text=args.text, page_tags=args.page_tags).model_dump_json(
+                indent=2
+            )
+        )
         return
     for node in built.nodes:
         indent = "  " * (node.depth - 1)

@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from itertools import groupby, takewhile
+from itertools import groupby
 from math import log1p
 from statistics import mean
 
 from leafwise_core.content import Block, Content
 from leafwise_core.tree import Tree
-from leafwise_tree.candidates import MAX_TITLE_CHARACTERS
 from leafwise_tree.headings import letters, one_line
 from leafwise_tree.numbering import number_of
 from leafwise_tree.typography import LARGER, body_style
 
-OPENING_PAGES = 3
+MAX_TITLE_CHARACTERS = 200
 MIN_TITLE_LETTERS = 4
 MIN_DECLARED_LETTERS = 10
 """A shorter one, such as "Document", is found on the page by chance."""
@@ -22,15 +21,19 @@ MAX_TITLE_WORDS = 14
 SAMPLE_BLOCKS = 300
 """Enough to learn which words a document keeps using."""
 
+FORM_BLOCKS = 10
+"""A form's number, which tells one filing of a company from another, is printed at its very top."""
+
+_FORM = re.compile(r"\b(?:FORM|Form) [A-Z]{0,2}-?\d[\w/-]*")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 
 
-def title_of(content: Content, tree: Tree) -> str:
+def title_of(opening: list[Block], content: Content, tree: Tree) -> str:
     """Empty where nothing stands out."""
-    opening = list(takewhile(lambda block: block.page < content.blocks[0].page + OPENING_PAGES, content.blocks))
     first_heading = next((node.title for node in tree.nodes[:1] if not node.synthetic and not node.label), "")
     title = _declared_title(content, opening) or _printed_title(content, opening) or first_heading
-    return one_line(title)[:MAX_TITLE_CHARACTERS]
+    form = next((found[0] for block in opening[:FORM_BLOCKS] if (found := _FORM.search(block.text))), "")
+    return one_line(title if form in title else f"{title}, {form}")[:MAX_TITLE_CHARACTERS]
 
 
 def _declared_title(content: Content, opening: list[Block]) -> str:

@@ -1,0 +1,43 @@
+"""What a document is, at a glance, as far as code can tell."""
+
+from itertools import takewhile
+
+from leafwise_core.content import Content
+from leafwise_core.tree import Tree
+from leafwise_tree.card.kind import kind_of
+from leafwise_tree.card.period import period_of
+from leafwise_tree.card.subject import organisations_in
+from leafwise_tree.card.title import title_of
+
+OPENING_PAGES = 3
+SAMPLE_CHARACTERS = 200_000
+"""Enough to learn which words a document keeps using."""
+DESCRIBED_SECTIONS = 8
+MAX_TITLE_WORDS = 8
+
+
+def card_of(content: Content, tree: Tree) -> dict[str, str]:
+    """The fields of a `Card`. One is empty where nothing stands out."""
+    opening = list(takewhile(lambda block: block.page < content.blocks[0].page + OPENING_PAGES, content.blocks))
+    sample = "\n".join(block.text for block in content.blocks)[:SAMPLE_CHARACTERS]
+    title = title_of(opening, content, tree)
+    kind = kind_of(title, sample)
+    return {
+        "title": title,
+        "kind": kind,
+        "subject": "; ".join(organisations_in(opening, sample)[: 2 if kind == "contract" else 1]),
+        "period": period_of(opening),
+        "description": _description(tree),
+    }
+
+
+def _description(tree: Tree) -> str:
+    """The titles of its longest main sections. One that is only a number, such as "Part II", stands aside."""
+    named = [
+        node for node in tree.nodes if not node.synthetic and node.title.casefold() != (node.label or "").casefold()
+    ]
+    ids = {node.id for node in named}
+    main = [node for node in named if node.parent_id not in ids]
+    longest = sorted(main, key=lambda node: node.start - node.end)[:DESCRIBED_SECTIONS]
+    titles = (" ".join(node.title.split()[:MAX_TITLE_WORDS]) for node in sorted(longest, key=lambda node: node.start))
+    return f"Sections: {'; '.join(titles)}" if main else ""

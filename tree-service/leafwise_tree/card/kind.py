@@ -1,0 +1,44 @@
+"""A document's kind, from how densely it uses each trade's words."""
+
+import re
+from collections import Counter
+
+# No one word decides: each counts for at most this many uses in a thousand words.
+WORD_CAP = 2.0
+MIN_SCORE = 8.0
+TITLE_WORD = 6.0
+
+_WORDS = {
+    "contract": "agreement party parties hereby herein hereunder hereof whereas termination breach indemnify warrants "
+    "confidential obligations shall thereof",
+    "financial_report": "revenue revenues income earnings fiscal quarter cash assets liabilities consolidated million "
+    "shareholders stockholders diluted registrant gaap",
+    "policy": "policy policies compliance employees staff responsible responsibilities regulation authority procedures "
+    "guidance ensure directive rights comply",
+    "specification": "specification must implementation implementations syntax parameter format interface "
+    "conformance protocol normative defined optional specified field",
+    "medical_protocol": "patient patients clinical dose treatment adverse protocol trial therapy eligibility "
+    "investigator diagnosis mg participants consent",
+}
+_IN_TITLES = {
+    "contract": "agreement contract lease indenture terms addendum amendment",
+    "financial_report": "earnings quarterly annual results",
+    "policy": "policy regulation handbook directive code",
+    "specification": "specification standard rfc reference manual",
+    "medical_protocol": "protocol guideline",
+}
+_WORD = re.compile(r"[a-z]+")
+
+
+def kind_of(title: str, text: str) -> str:
+    """English only: a document in another language is `general` until a model or its user says otherwise."""
+    uses = Counter(_WORD.findall(text.lower()))
+    in_title = set(_WORD.findall(title.lower()))
+    thousands = max(uses.total(), 1) / 1000
+
+    def score(kind: str) -> float:
+        density = sum(min(uses[word] / thousands, WORD_CAP) for word in _WORDS[kind].split())
+        return density + TITLE_WORD * (not in_title.isdisjoint(_IN_TITLES[kind].split()))
+
+    best = max(_WORDS, key=score)
+    return best if score(best) >= MIN_SCORE else "general"

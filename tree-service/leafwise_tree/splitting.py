@@ -1,0 +1,82 @@
+"""A section whose own text is too long is cut, at paragraphs, into parts that fit."""
+
+import string
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from leafwise_core.content import Block, Content
+from leafwise_core.tokens import count_tokens
+from leafwise_tree.sections import Section, own_ranges
+
+OPENING_CHARACTERS = 50
+_LETTERS = string.ascii_letters.encode()
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    pages: int = 10
+    tokens: int = 20_000
+    depth: int = 0
+    """0 for none."""
+
+
+def with_parts(sections: Sequence[Section], content: Content, limits: Limits) -> list[Section]:
+    return [each for section, own in own_ranges(sections, content) for each in _split(section, own, content, limits)]
+
+
+def is_oversized(own: range, content: Content, limits: Limits) -> bool:
+    body = [content.blocks[at] for at in _body(own, content)]
+    if len(body) < 2:
+        return False
+    if body[-1].last_page - body[0].page >= limits.pages:
+        return True
+    text = "\n\n".join(block.text for block in body)
+    return _most_tokens(text) > limits.tokens and count_tokens(text) > limits.tokens
+
+
+def _split(section: Section, own: range, content: Content, limits: Limits) -> Iterator[Section]:
+    """The parts stand under the section, which keeps its heading; or beside it, where there may be no deeper level."""
+    yield section
+    if not is_oversized(own, content, limits):
+        return
+    body = _body(own, content)
+    beside = section.depth == limits.depth
+    starts = _part_starts(body if beside else body[1:], content, limits)
+    for number, start in enumerate(starts, 1):
+        if start != body[0]:
+            title = f"{section.title}, part {number} of {len(starts)}: “{_opening(content.blocks[start])}”"
+            yield Section(start, title, section.depth + (not beside), synthetic=True)
+
+
+def _part_starts(body: list[int], content: Content, limits: Limits) -> list[int]:
+    """Of about equal length, so that the last is no stub."""
+    blocks = [content.blocks[at] for at in body]
+    sizes = [count_tokens(block.text) + 1 for block in blocks]
+    parts = max(ceil(sum(sizes) / limits.tokens), ceil((blocks[-1].last_page - blocks[0].page + 1) / limits.pages))
+    share = sum(sizes) / parts
+    starts, first_page, held = [body[0]], blocks[0].page, 0
+    for at, block, size in zip(body, blocks, sizes, strict=True):
+        if held and (held >= share or held + size > limits.tokens or block.last_page - first_page >= limits.pages):
+            starts.append(at)
+            first_page, held = block.page, 0
+        held += size
+    return starts
+
+
+def _body(own: range, content: Content) -> list[int]:
+    return [at for at in own if content.blocks[at].kind != "running"]
+
+
+def _most_tokens(text: str) -> int:
+    """More than any language takes. It spares most documents the loading of the vocabulary."""
+    encoded = text.encode(errors="replace")
+    others = len(encoded.translate(None, _LETTERS))
+    letters = len(encoded) - others
+    spaces_before_words = min(encoded.count(b" "), letters // 5)
+    return letters // 2 + others - spaces_before_words
+
+
+def _opening(block: Block) -> str:
+    text = " ".join(block.text[: 2 * OPENING_CHARACTERS].split())
+    return text if len(text) <= OPENING_CHARACTERS else f"{text[:OPENING_CHARACTERS].rsplit(' ', 1)[0]}…"
