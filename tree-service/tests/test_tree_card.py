@@ -21,7 +21,7 @@ def test_a_report_names_its_company_and_period():
     )
     assert (found["kind"], found["subject"]) == ("financial_report", "HARBOUR TILES, INC")
     assert (found["title"], found["period"]) == (
-        "HARBOUR TILES, INC., FORM 10-Q",
+        "HARBOUR TILES, INC, FORM 10-Q",
         "quarterly period ended June 30, 2019",
     )
 

@@ -1,5 +1,6 @@
 """What a document is, at a glance, as far as code can tell."""
 
+import re
 from itertools import takewhile
 
 from leafwise_core.content import Content
@@ -10,22 +11,29 @@ from leafwise_tree.card.subject import organisations_in
 from leafwise_tree.card.title import title_of
 
 OPENING_PAGES = 3
-SAMPLE_CHARACTERS = 200_000
+SAMPLE_CHARACTERS = 100_000
 """Enough to learn which words a document keeps using."""
 DESCRIBED_SECTIONS = 8
 MAX_TITLE_WORDS = 8
+FORM_BLOCKS = 10
+"""A form prints its number at the very top. Its largest words are then the agency's, and no title."""
+
+_FORM = re.compile(r"\b(?:FORM|Form) [A-Z]{0,2}-?\d[\w/-]*")
 
 
 def card_of(content: Content, tree: Tree) -> dict[str, str]:
     """The fields of a `Card`. One is empty where nothing stands out."""
     opening = list(takewhile(lambda block: block.page < content.blocks[0].page + OPENING_PAGES, content.blocks))
-    sample = "\n".join(block.text for block in content.blocks)[:SAMPLE_CHARACTERS]
+    step = 1 + sum(len(block.text) for block in content.blocks) // SAMPLE_CHARACTERS
+    sample = "\n".join(block.text for block in content.blocks[::step])
     title = title_of(opening, content, tree)
     kind = kind_of(title, sample)
+    subject = "; ".join(organisations_in(opening, sample)[: 2 if kind == "contract" else 1])
+    form = next((found[0] for block in opening[:FORM_BLOCKS] if (found := _FORM.search(block.text))), "")
     return {
-        "title": title,
+        "title": f"{subject}, {form}" if subject and form else title,
         "kind": kind,
-        "subject": "; ".join(organisations_in(opening, sample)[: 2 if kind == "contract" else 1]),
+        "subject": subject,
         "period": period_of(opening),
         "description": _description(tree),
     }

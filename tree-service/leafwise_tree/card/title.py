@@ -21,10 +21,7 @@ MAX_TITLE_WORDS = 14
 SAMPLE_BLOCKS = 300
 """Enough to learn which words a document keeps using."""
 
-FORM_BLOCKS = 10
-"""A form's number, which tells one filing of a company from another, is printed at its very top."""
 
-_FORM = re.compile(r"\b(?:FORM|Form) [A-Z]{0,2}-?\d[\w/-]*")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -32,8 +29,7 @@ def title_of(opening: list[Block], content: Content, tree: Tree) -> str:
     """Empty where nothing stands out."""
     first_heading = next((node.title for node in tree.nodes[:1] if not node.synthetic and not node.label), "")
     title = _declared_title(content, opening) or _printed_title(content, opening) or first_heading
-    form = next((found[0] for block in opening[:FORM_BLOCKS] if (found := _FORM.search(block.text))), "")
-    return one_line(title if form in title else f"{title}, {form}")[:MAX_TITLE_CHARACTERS]
+    return one_line(title)[:MAX_TITLE_CHARACTERS]
 
 
 def _declared_title(content: Content, opening: list[Block]) -> str:
