@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import takewhile
 
 from leafwise_core.content import CELL_BREAK, Block, Content, Style
 from leafwise_tree.headings import one_line
@@ -12,12 +10,6 @@ from leafwise_tree.numbering import Number, as_letter, number_of, title_key
 MAX_TITLE_CHARACTERS = 200
 MAX_TITLE_LINES = 4
 MAX_RUN_IN_CHARACTERS = 120
-WRAP_LEADING = 1.45
-"""Lines of one title are at most this many times their size apart; more where the first is plainly unfinished."""
-OPEN_LEADING = 2.0
-MIN_PROSE_CHARACTERS = 150
-LOOK_AHEAD = 8
-"""Blocks: enough to see past a footer and the next page's header."""
 CLAUSE_TITLE_WORDS = 8
 """A numbered clause with no title of its own is known by this many of its first words."""
 
@@ -28,10 +20,12 @@ _CAPTION = re.compile(
 )
 _CONTINUED = re.compile(r"[(–—-]\s*(?:continued|cont['’.]?d?\.?)\)?$", re.IGNORECASE)
 _FIRST_PHRASE = re.compile(r"[^.:]{2,100}(?=[.:](?:\s|$))")
+_DEFINED_TERM = re.compile(r'["“][^"”]{2,80}["”]')
+_TIGHT_NUMBER = re.compile(r"^\d{1,2}\.(?:\d{1,3}\.){0,4}\d{0,3}(?=[A-Z][A-Za-z]|[\"“])")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Candidate:
     block: int
     last_block: int
@@ -43,6 +37,13 @@ class Candidate:
     run_in: bool = False
     """Its paragraph goes on in the same block."""
     opens_page: bool = False
+    tops_page: bool = False
+    """At most a few short lines stand above it."""
+    fills_page: bool = False
+    """Its page holds little else, as the title page of a part does."""
+    signs: bool = False
+    """A signature comes straight after it."""
+    tagged_level: int = 0
     opens_prose: bool = False
     """A paragraph comes straight after it."""
     leads_text: bool = False
@@ -59,7 +60,7 @@ class Candidate:
         """The title without its number."""
         return self.title[self.number.length :] if self.number else self.title
 
-    @cached_property
+    @property
     def key(self) -> str:
         return title_key(self.title)
 
@@ -68,20 +69,14 @@ class Candidate:
         return sum(self.evidence.values())
 
 
-def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
-    found: list[Candidate] = []
+def lines_of(content: Content, excluded: set[int]) -> list[Candidate]:
+    """One for each block that is short enough for a title, or opens with one."""
+    found = []
     for at, block in enumerate(content.blocks):
-        if at in excluded or (candidate := _candidate(at, block)) is None:
-            continue
-        if found and _continues(found[-1], candidate, content):
-            _join(found[-1], candidate)
-        else:
+        if at not in excluded and (candidate := _candidate(at, block)) and candidate.title:
+            candidate.opens_page = _opens_page(at, content)
+            candidate.tagged_level = block.tagged_level
             found.append(candidate)
-    found = [candidate for candidate in found if _is_title(candidate)]
-    _tell_letters_from_numerals(found)
-    for candidate in found:
-        candidate.opens_page = _opens_page(candidate.block, content)
-        _note_what_follows(candidate, content, excluded)
     return found
 
 
@@ -96,13 +91,15 @@ def _candidate(at: int, block: Block) -> Candidate | None:
         block.kind == "table" and (len(block.lines) > 1 or block.text.count(CELL_BREAK) > 1)
     ):
         return None
-    text = one_line(block.text[: 2 * MAX_TITLE_CHARACTERS])
+    text = _spaced(one_line(block.text[: 2 * MAX_TITLE_CHARACTERS]))
     number = number_of(text)
     words = text[number.length :] if number else text
     short = len(text) <= MAX_TITLE_CHARACTERS and len(block.lines) <= MAX_TITLE_LINES
-    lead = one_line(block.text[: block.lead])
+    lead = _spaced(one_line(block.text[: block.lead]))
     if block.lead_style and _is_run_in(lead, text, number, short):
         return Candidate(at, at, block.page, lead.rstrip(" .:–—-"), block.lead_style, number, run_in=True)
+    if number and number.telling and (term := _DEFINED_TERM.match(words)) and words[term.end() :]:
+        return Candidate(at, at, block.page, text[: number.length + term.end()], block.style, number, run_in=True)
     if number and (phrase := _FIRST_PHRASE.match(words)) and words[phrase.end() + 1 :] and is_title_case(phrase[0]):
         title = text[: number.length + phrase.end()]
         if not short or (text.endswith((".", ":")) and not is_title_case(words)):
@@ -113,6 +110,11 @@ def _candidate(at: int, block: Block) -> Candidate | None:
         title = f"{text[: number.length]}{' '.join(words.split()[:CLAUSE_TITLE_WORDS])[:MAX_RUN_IN_CHARACTERS]}…"
         return Candidate(at, at, block.page, title, block.style, number, run_in=True)
     return None
+
+
+def _spaced(text: str) -> str:
+    """A tab after a number is often lost, as in "2.1License"."""
+    return _TIGHT_NUMBER.sub(r"\g<0> ", text)
 
 
 def _without_stop(title: str) -> str:
@@ -128,56 +130,18 @@ def _is_run_in(lead: str, text: str, number: Number | None, short: bool) -> bool
     return named and goes_on and len(lead) <= MAX_RUN_IN_CHARACTERS and (closed or (number is not None and not short))
 
 
-def _continues(first: Candidate, second: Candidate, content: Content) -> bool:
-    """Whether the second is the rest of the first's title: the name after a bare number, or a wrapped line."""
-    if second.block != first.last_block + 1 or second.page != first.page or first.run_in or second.run_in:
-        return False
-    if second.number and (second.number.word or not first.number or first.words or len(second.number.path) > 1):
-        return False
-    if first.number and not first.words:
-        return second.style.size >= 0.8 * first.style.size and not second.title.endswith((".", ":"))
-    above, below = content.blocks[first.last_block].lines[-1], content.blocks[second.block].lines[0]
-    leading = OPEN_LEADING if first.title.endswith((":", ",", "-", "–", "—")) else WRAP_LEADING
-    close = 0 < below.top - above.top < leading * first.style.size
-    return close and first.style == second.style and len(first.title) + len(second.title) < MAX_TITLE_CHARACTERS
-
-
-def _join(first: Candidate, second: Candidate) -> None:
-    first.title = f"{first.title} {second.title}"
-    first.last_block = second.block
-    first.number = number_of(first.title)
-    first.style = max(second.style, first.style, key=lambda style: style.size)
-
-
 def _opens_page(at: int, content: Content) -> bool:
     before = content.blocks[at - 1]
     return at == 0 or before.kind == "running" or before.last_page != content.blocks[at].page
 
 
-def _note_what_follows(candidate: Candidate, content: Content, excluded: set[int]) -> None:
-    nearby = range(candidate.last_block + 1, min(candidate.last_block + LOOK_AHEAD, len(content.blocks)))
-    after = [at for at in nearby if content.blocks[at].kind != "running"][:2]
-    blocks = [content.blocks[at] for at in takewhile(lambda at: at not in excluded, after)]
-    candidate.opens_prose = candidate.run_in or any(map(_is_prose, blocks[:1]))
-    if blocks and blocks[0].style == candidate.style:
-        del blocks[1:]
-    text = next((block for block in blocks if _is_prose(block) or block.kind == "table"), None)
-    candidate.leads_text = candidate.run_in or text is not None
-    candidate.text_size = text.style.size if text else 0.0
-
-
-def _is_prose(block: Block) -> bool:
-    sentence = block.text.endswith((".", ":", "。")) and len(block.text) > MIN_PROSE_CHARACTERS / 3
-    return block.kind in ("paragraph", "list_item") and (sentence or len(block.text) > MIN_PROSE_CHARACTERS)
-
-
-def _is_title(candidate: Candidate) -> bool:
+def is_title(candidate: Candidate) -> bool:
     title = candidate.title
     named = _WORD.search(title) or (candidate.number and candidate.number.telling and candidate.words.isalpha())
     return bool(named) and not _CAPTION.match(title) and not _CONTINUED.search(title)
 
 
-def _tell_letters_from_numerals(candidates: list[Candidate]) -> None:
+def tell_letters_from_numerals(candidates: list[Candidate]) -> None:
     """The "I" after an "H" is a letter."""
     last: dict[object, int] = {}
     for candidate in candidates:

@@ -7,6 +7,7 @@ from statistics import mean
 from leafwise_core.content import Style
 from leafwise_tree.candidates import Candidate
 from leafwise_tree.headings import letters
+from leafwise_tree.numbering import ATTACHMENT
 from leafwise_tree.typography import LARGER, look_of
 
 MIN_FELLOWS = 3
@@ -56,7 +57,7 @@ def weigh_previews(candidates: list[Candidate]) -> None:
     last = {candidate.key: candidate for candidate in candidates}
     runs: list[list[Candidate]] = []
     for candidate in candidates:
-        bare = candidate.number is not None and _is_name(candidate) and not candidate.leads_text
+        bare = not candidate.leads_text and (_is_attachment(candidate) or (candidate.number and _is_name(candidate)))
         if (last[candidate.key] is candidate and not bare) or candidate.run_in or candidate.listed:
             continue
         if runs and runs[-1][-1].last_block + 1 == candidate.block:
@@ -65,12 +66,41 @@ def weigh_previews(candidates: list[Candidate]) -> None:
             runs.append([candidate])
     for run in runs:
         if len(run) >= MIN_PREVIEW_TITLES:
-            for candidate in run:
+            # The heading that a list stands under is numbered in another way, and is printed only here.
+            heads = last[run[0].key] is run[0] and _series(run[0]) not in map(_series, run[1:])
+            for candidate in run[heads:]:
                 candidate.evidence["preview"] = -6.0
+
+
+def _series(candidate: Candidate) -> object:
+    return candidate.number and candidate.number.series
+
+
+def _is_attachment(candidate: Candidate) -> bool:
+    return candidate.number is not None and candidate.number.rank == ATTACHMENT
+
+
+def without_echoes(chosen: list[Candidate]) -> list[Candidate]:
+    """A title that is printed again at the top of the next page goes on with its section."""
+    last_page: dict[str, int] = {}
+    kept = []
+    for candidate in chosen:
+        attachment = candidate.number if _is_attachment(candidate) else None
+        name = letters(attachment.label if attachment else candidate.title)
+        if not (candidate.opens_page or attachment):
+            kept.append(candidate)
+            continue
+        if last_page.get(name, -1) < candidate.page - 1 or candidate.listed:
+            kept.append(candidate)
+        last_page[name] = candidate.page
+    return kept
 
 
 def without_cover_text(chosen: list[Candidate], last_front_page: int) -> list[Candidate]:
     """Titles, authors and dates are set large too. A heading there leads text, and looks like the later ones."""
+    # "Exhibit 10.2" on the first page says what the whole document was filed as.
+    if chosen and chosen[0].page == 1 and (number := chosen[0].number) and number.skips:
+        chosen = chosen[1:]
     later = {look_of(candidate) for candidate in chosen if candidate.page > last_front_page}
     if not later:
         return chosen

@@ -1,11 +1,14 @@
 """The printed table of contents: which blocks it fills, and which titles it lists."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import attrgetter
 
-from leafwise_core.content import Content
+from leafwise_core.content import Content, Jump, Line
 from leafwise_tree.headings import letters, one_line
 from leafwise_tree.numbering import number_of, title_key
 
@@ -30,6 +33,8 @@ class Entry:
     """The `title_key` of each way to read it: a title may have begun on the line above."""
     page: int | None
     """As printed; None for a roman number."""
+    target: int | None = None
+    """The physical page that it links to."""
 
 
 @dataclass(slots=True)
@@ -45,6 +50,7 @@ class _Row:
     block: int
     text: str
     page_number: re.Match[str] | None
+    target: int | None
 
     @property
     def title(self) -> str:
@@ -61,7 +67,12 @@ def printed_contents(content: Content) -> Contents:
     pages = []
     for page, rows in _rows_by_page(content).items():
         listing = [at for at, row in enumerate(rows) if row.page_number and not _is_label(row.text)]
-        if not _is_contents(rows, listing):
+        linked = [at for at, row in enumerate(rows) if row.target]
+        if _is_contents(rows, listing, attrgetter("page")):
+            listing = sorted({*listing, *(at for at in linked if listing[0] < at < listing[-1])})
+        elif _is_contents(rows, linked, attrgetter("target")):
+            listing = linked
+        else:
             contents.blocks.update(rows[at].block for at in listing if _LEADER.search(rows[at].text))
             continue
         for at in listing:
@@ -74,22 +85,35 @@ def printed_contents(content: Content) -> Contents:
 
 
 def _rows_by_page(content: Content) -> dict[int, list[_Row]]:
+    jumps = defaultdict(list)
+    for jump in content.jumps:
+        jumps[jump.block].append(jump)
     pages = defaultdict(list)
     for at, block in enumerate(content.blocks):
         if block.kind != "running":
             for line in block.lines:
                 text = block.text[line.start : line.end].strip()
-                pages[line.page].append(_Row(at, text, _PAGE_NUMBER.search(text, max(len(text) - 8, 0))))
+                number = _PAGE_NUMBER.search(text, max(len(text) - 8, 0))
+                target = _target(line, jumps[at]) if at in jumps else None
+                pages[line.page].append(_Row(at, text, number, target))
     return pages
 
 
-def _is_contents(rows: list[_Row], listing: list[int]) -> bool:
+def _target(line: Line, jumps: list[Jump]) -> int | None:
+    """The later page that most of the line links to. A link inside a sentence is only a reference."""
+    first = bisect_right(jumps, line.start, key=attrgetter("end"))
+    within = jumps[first : bisect_left(jumps, line.end, key=attrgetter("start"))]
+    linked = sum(min(jump.end, line.end) - max(jump.start, line.start) for jump in within)
+    return within[0].page if linked > (line.end - line.start) / 2 and within[0].page > line.page else None
+
+
+def _is_contents(rows: list[_Row], listing: list[int], page_of: Callable[[_Row], int | None]) -> bool:
     if len(listing) < MIN_ENTRIES:
         return False
     entries = [rows[at] for at in listing if _is_words(rows[at].title)]
     if len(entries) < max(MIN_ENTRIES, MIN_ENTRY_SHARE * (listing[-1] - listing[0])):
         return False
-    pages = [row.page or 0 for row in entries]
+    pages = [page_of(row) or 0 for row in entries]
     return len(set(pages)) > 1 and sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1)
 
 
@@ -107,7 +131,8 @@ def _is_words(title: str) -> bool:
 def _entry(rows: list[_Row], at: int) -> Entry:
     titles = [rows[at].title]
     for above in reversed(rows[max(at - 2, 0) : at]):
-        if above.page_number:
+        if above.page_number or above.target not in (None, rows[at].target):
             break
         titles.append(f"{above.title} {titles[-1]}")
-    return Entry(tuple(title_key(title) for title in reversed(titles) if letters(title)), rows[at].page)
+    keys = tuple(title_key(title) for title in reversed(titles) if letters(title))
+    return Entry(keys, rows[at].page, rows[at].target)

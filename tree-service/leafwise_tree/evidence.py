@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 
 from leafwise_core.content import Content
+from leafwise_tree.accounts import weigh_statements
 from leafwise_tree.candidates import Candidate, is_title_case
-from leafwise_tree.company import weigh_fellows, weigh_previews, weigh_repeats, without_cover_text
+from leafwise_tree.company import weigh_fellows, weigh_previews, weigh_repeats, without_cover_text, without_echoes
 from leafwise_tree.contents import Contents, Entry
 from leafwise_tree.sequences import weigh_numbering
 from leafwise_tree.typography import body_style, weigh_typography
@@ -12,6 +13,7 @@ from leafwise_tree.typography import body_style, weigh_typography
 HEADING_WEIGHT = 3.0
 """What a short bold line with space above it earns, and nothing less."""
 LONG_TITLE_WORDS = 14
+MIN_SOUND_TAGS = 0.5
 MIN_OFFSET_VOTES = 3
 """Entries that must agree on an offset between printed and physical pages before it is believed."""
 
@@ -25,9 +27,11 @@ def weigh(candidates: list[Candidate], contents: Contents, content: Content) -> 
     weigh_fellows(candidates, body)
     weigh_repeats(candidates, body)
     weigh_contents(candidates, contents.entries)
+    weigh_tags(candidates)
+    weigh_statements(candidates)
     weigh_previews(candidates)
     chosen = [candidate for candidate in candidates if candidate.weight >= HEADING_WEIGHT]
-    return without_cover_text(chosen, contents.last_front_page)
+    return without_echoes(without_cover_text(chosen, contents.last_front_page))
 
 
 def weigh_wording(candidates: list[Candidate]) -> None:
@@ -36,15 +40,34 @@ def weigh_wording(candidates: list[Candidate]) -> None:
         words = candidate.words or candidate.title
         faults = (
             2.0 * (words.endswith((".", "。")) and not is_title_case(words)),
-            (0.5 if is_title_case(words) else 1.5) * words.endswith((":", "：")),
+            _colon_fault(candidate) if words.endswith((":", "：")) else 0.0,
             3.0 * words.endswith((",", ";", "，", "；")),
             1.0 * words[0].islower(),
             3.0 * (not words[0].isalnum() and words[0] not in "\"“‘'«「（"),
             1.0 * (len(words.split()) > LONG_TITLE_WORDS),
             2.0 * (sum(map(str.isalpha, words)) < len(words) / 2),
             1.0 * (candidate.run_in and not candidate.number),
+            3.0 * (candidate.signs and not candidate.number),
         )
         candidate.evidence["wording"] = -sum(faults)
+
+
+def _colon_fault(candidate: Candidate) -> float:
+    """Some authors end every title with a colon. So do the labels of a form, and the words that lead into a list."""
+    if not is_title_case(candidate.words):
+        return 1.5
+    return 0.0 if candidate.leads_text and len(candidate.words.split()) > 1 else 0.5
+
+
+def weigh_tags(candidates: list[Candidate]) -> None:
+    """Tags are believed where most of what they call headings looks the part."""
+    tagged = [candidate for candidate in candidates if candidate.tagged_level]
+    if sum(candidate.weight >= HEADING_WEIGHT for candidate in tagged) < MIN_SOUND_TAGS * len(tagged):
+        for candidate in tagged:
+            candidate.tagged_level = 0
+        return
+    for candidate in tagged:
+        candidate.evidence["tags"] = 2.0
 
 
 def weigh_contents(candidates: list[Candidate], entries: list[Entry]) -> None:
@@ -58,7 +81,9 @@ def weigh_contents(candidates: list[Candidate], entries: list[Entry]) -> None:
     )
     for entry, found in matches:
         free = [candidate for candidate in found if "contents" not in candidate.evidence]
-        placed = [c for c in free if entry.page is not None and votes[c.page - entry.page] >= MIN_OFFSET_VOTES]
+        placed = [c for c in free if c.page == entry.target] or [
+            c for c in free if entry.page is not None and votes[c.page - entry.page] >= MIN_OFFSET_VOTES
+        ]
         if placed:
             page = entry.page or 0
             best = max(placed, key=lambda c: (c.weight >= 1, votes[c.page - page], c.weight))

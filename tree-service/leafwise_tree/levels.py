@@ -1,41 +1,74 @@
 """How deep each heading stands: by its number where that tells, and otherwise by how it is set."""
 
+from leafwise_tree.accounts import is_part_of_accounts, is_statement
 from leafwise_tree.candidates import Candidate
 from leafwise_tree.headings import Heading
 from leafwise_tree.numbering import ATTACHMENT, CHAPTER, PART
-from leafwise_tree.typography import LARGER, look_of
+from leafwise_tree.typography import LARGER, MUCH_LARGER, look_of
+
+MIN_SPINE_HEADINGS = 3
+MIN_SPINE_SHARE = 0.3
+"""Of the blocks before the attachments."""
 
 
 def with_levels(chosen: list[Candidate]) -> list[Heading]:
-    continued = _continued(chosen)
+    successors = _successors(chosen)
+    spine = _start_of_spine(chosen, successors)
     trail: list[Candidate] = []
     headings = []
     for candidate in chosen:
+        if trail and is_statement(trail[-1]):
+            trail.pop()
         depth = _depth_by_number(candidate, trail)
+        if candidate is spine and not any(_is_division(above, candidate) for above in trail):
+            depth = 0
         if depth is None:
-            depth = _depth_by_look(candidate, trail, _floor(candidate, trail, continued))
+            floor = _floor(candidate, trail, successors)
+            by_rule = _depth_in_accounts if is_part_of_accounts(candidate) else _depth_by_look
+            depth = by_rule(candidate, trail, floor)
         trail[depth:] = [candidate]
         headings.append(Heading(candidate.block, candidate.title, len(trail)))
     return headings
 
 
-def _continued(chosen: list[Candidate]) -> set[Candidate]:
-    """The numbered headings whose sequence goes on later."""
+def _successors(chosen: list[Candidate]) -> dict[Candidate, Candidate]:
+    """For each numbered heading whose sequence goes on, the next in it."""
     last: dict[object, Candidate] = {}
-    continued = set()
+    successors = {}
     for candidate in chosen:
         if number := candidate.number:
-            earlier = last.get(number.series)
-            if earlier and earlier.number and _follows(earlier, candidate):
-                continued.add(earlier)
-            last[number.series] = candidate
-    return continued
+            series = number.word if number.skips else number.series
+            if (earlier := last.get(series)) and _follows(earlier, candidate):
+                successors[earlier] = candidate
+            last[series] = candidate
+    return successors
+
+
+def _start_of_spine(chosen: list[Candidate], successors: dict[Candidate, Candidate]) -> Candidate | None:
+    """The first of the clauses that make up most of the document. Its title and recitals do not hold them."""
+    for first in chosen:
+        if first.number and len(first.number.path) == 1 and not first.number.bracketed and first in successors:
+            chain = [first]
+            while chain[-1] in successors:
+                chain.append(successors[chain[-1]])
+            if len(chain) >= MIN_SPINE_HEADINGS:
+                attached = (each for each in chosen if _rank(each) == ATTACHMENT and each.block > chain[-1].block)
+                end = next(attached, chosen[-1]).block
+                return first if chain[-1].block - first.block >= MIN_SPINE_SHARE * end else None
+    return None
+
+
+def _is_division(above: Candidate, candidate: Candidate) -> bool:
+    larger = above.listed and above.style.size > LARGER * candidate.style.size
+    return larger or above.number is not None or is_part_of_accounts(above)
 
 
 def _follows(earlier: Candidate, later: Candidate) -> bool:
-    if not (earlier.number and later.number) or earlier.number.series != later.number.series:
-        return False
     before, after = earlier.number, later.number
+    if before and after and before.skips and after.skips and before.word == after.word:
+        return not before.contains(after)
+    if not (before and after) or before.series != after.series:
+        return False
     return before.path[:-1] == after.path[:-1] and (
         before.path < after.path or (before.path == after.path and before.label != after.label)
     )
@@ -56,16 +89,33 @@ def _depth_by_number(candidate: Candidate, trail: list[Candidate]) -> int | None
     return max(parents)[-1] + 1 if parents else None
 
 
-def _floor(candidate: Candidate, trail: list[Candidate], continued: set[Candidate]) -> int:
+def _floor(candidate: Candidate, trail: list[Candidate], successors: dict[Candidate, Candidate]) -> int:
     """How many open headings it cannot close: Item 8 lasts until Item 9, however large the type within it."""
     for depth, above in reversed(list(enumerate(trail))):
         if _is_wider(above, candidate):
             return depth + 1
         outranks = _is_wider(candidate, above) and _rank(candidate) != ATTACHMENT
         listed_larger = candidate.listed and candidate.style.size > above.style.size and _rank(above) is None
-        if above in continued and not outranks and not listed_larger:
+        if (above in successors or _encloses(above, candidate)) and not outranks and not listed_larger:
             return depth + 1
     return 0
+
+
+def _encloses(above: Candidate, candidate: Candidate) -> bool:
+    """An exhibit is another document, with a title and type of its own. An appendix may be followed by an index."""
+    enclosure = above.number is not None and above.number.word in ("exhibit", "attachment")
+    return enclosure and not candidate.listed and _rank(candidate) != ATTACHMENT
+
+
+def _depth_in_accounts(candidate: Candidate, trail: list[Candidate], floor: int) -> int:
+    """Under the numbered division that announces them or a much larger heading, and never under one another."""
+    for depth in range(floor, len(trail)):
+        above = trail[depth]
+        announces = _rank(above) == PART or (above.number is not None and "financial" in above.title.casefold())
+        larger = above.style.size > MUCH_LARGER * candidate.style.size and "index" not in above.key
+        if is_part_of_accounts(above) or not (announces or larger or _rank(above) == ATTACHMENT):
+            return depth
+    return len(trail)
 
 
 def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> int:
@@ -77,11 +127,30 @@ def _depth_by_look(candidate: Candidate, trail: list[Candidate], floor: int) -> 
     look = look_of(candidate)
     for depth in range(floor, len(trail)):
         above = trail[depth]
+        if _holds(above, candidate, trail[depth + 1 :]):
+            continue
         if _is_wider(candidate, above) or _listed_over(candidate, above) or look_of(above).prominence < look.prominence:
             return depth
         if look_of(above).prominence == look.prominence and not _opens_series_under(candidate, above):
             return depth
     return len(trail)
+
+
+def _holds(above: Candidate, candidate: Candidate, below: list[Candidate]) -> bool:
+    """Whether it is the parent on other grounds than its type."""
+    if _is_wider(candidate, above):
+        return False
+    if above.tagged_level and candidate.tagged_level and not candidate.number:
+        return above.tagged_level < candidate.tagged_level
+    if is_part_of_accounts(above):
+        return candidate.style.italic and not above.style.italic
+    if above.number or candidate.style.size > above.style.size:
+        return False
+    if candidate.number:
+        return above.fills_page and not above.leads_text and candidate.number.path == (1,)
+    # A listed heading with no text of its own holds the unlisted ones that are set like it.
+    empty = (below[0] if below else candidate).block == above.last_block + 1
+    return empty and above.listed and not candidate.listed
 
 
 def _introduces(above: Candidate, candidate: Candidate) -> bool:

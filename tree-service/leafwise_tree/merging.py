@@ -4,8 +4,10 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from leafwise_core.content import Content
+from leafwise_tree.confidence import coverage
 from leafwise_tree.headings import Heading, Outline
 from leafwise_tree.numbering import title_key
+from leafwise_tree.slides import is_deck
 
 LONG_SECTION_PAGES = 4
 """Below a bookmark that covers this many pages or more, a reader needs finer headings to find a passage."""
@@ -22,10 +24,9 @@ def merged(marked: Outline, printed: Outline, content: Content) -> Outline:
         marks = marked.headings
     taken = {heading.block for heading in (*marks, *twins.values())}
     finer = _within_long_sections(marks, [each for each in printed.headings if each.block not in taken], content)
-    if not finer and marks == marked.headings:
-        return marked
     headings = sorted(marks + finer, key=lambda heading: heading.block)
-    return Outline(headings, f"{marked.source}+{printed.source}", marked.confidence)
+    source = marked.source if headings == marked.headings else f"{marked.source}+{printed.source}"
+    return Outline(headings, source, marked.confidence * coverage(headings, content))
 
 
 def _twins(marks: list[Heading], printed: list[Heading]) -> dict[Heading, Heading]:
@@ -54,8 +55,7 @@ def _within_long_sections(marks: list[Heading], printed: list[Heading], content:
     """They go below every bookmark's level, so that they never come between a bookmark and its children."""
     deepest = max(mark.level for mark in marks)
     # Each slide has a topic of its own, however few share a bookmark.
-    slides = all(page.width > page.height for page in content.pages)
-    min_pages = 1 if slides else LONG_SECTION_PAGES
+    min_pages = 0 if is_deck(content) else LONG_SECTION_PAGES
     blocks = [heading.block for heading in printed]
     ends = [*(mark.block for mark in marks[1:]), len(content.blocks)]
     return [

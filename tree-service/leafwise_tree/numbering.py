@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from leafwise_tree.headings import letters
@@ -20,12 +21,15 @@ PART, ATTACHMENT, CHAPTER = range(3)
 _RANKS = {word: rank for rank, words in enumerate(_WORDS_BY_RANK) for word in words.split()}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _HAN_DIGITS = "一二三四五六七八九"
-_SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_SPELT = (
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
+    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+)
 
 _END = r"(?:\s*[.:)–—-]+\s*|\s+|$)"
 _NAMED = re.compile(
     rf"(?P<word>{'|'.join(_RANKS)})\s*(?P<value>\d{{1,3}}(?:\.\d{{1,3}})*|(?<![a-z])(?:[ivxl]+|{'|'.join(_SPELT)}|[a-z]))"
-    rf"(?P<tail>(?:\.\d{{1,3}})*)(?P<suffix>(?<=\d)[a-z])?{_END}",
+    rf"(?P<tail>(?:\.\d{{1,3}})*)(?P<suffix>(?<=\d)(?:[a-z]|\([a-z]\))|(?<=[a-z])-\d{{1,2}})?{_END}",
     re.IGNORECASE,
 )
 _HAN = re.compile(rf"第\s*(?P<value>\d{{1,3}}|[{_HAN_DIGITS}十]+)\s*(?P<word>[部篇編编章条條节節])分?\s*")
@@ -62,6 +66,11 @@ class Number:
         """How wide a division its word names; 0 is the widest."""
         return _RANKS.get(self.word)
 
+    @property
+    def skips(self) -> bool:
+        """Exhibit 21 may follow Exhibit 10.4: the numbers come from a list, or from the clauses that call for them."""
+        return self.rank == ATTACHMENT and self.system == "arabic"
+
     def contains(self, other: "Number") -> bool:
         """Whether the other extends this one, as 2.1 does 2, or Article II."""
         alike = (self.system == "letter") == (other.system == "letter") and not self.bracketed
@@ -95,6 +104,7 @@ def as_letter(number: Number) -> Number:
     return replace(number, system="letter", path=(_place_in_alphabet(letter), *number.path[1:]))
 
 
+@lru_cache(maxsize=4096)
 def title_key(title: str) -> str:
     """A title's letters without its number, which bookmarks and contents pages often write differently."""
     number = number_of(title)

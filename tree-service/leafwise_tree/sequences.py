@@ -10,6 +10,7 @@ MAX_SKIP = 2
 SHORT_TITLE_WORDS = 10
 MENTION_MARGIN = 3.0
 """Of two printings of one numbered title, the one that is this much quieter only mentions the other."""
+MUCH_SMALLER = 0.7
 QUIET_TYPE = 2.0
 """The weight of type that hardly differs from the body's."""
 
@@ -18,7 +19,7 @@ Numbered = list[tuple[Candidate, Number]]
 
 def weigh_numbering(candidates: list[Candidate]) -> None:
     numbered = [(candidate, candidate.number) for candidate in candidates if candidate.number]
-    mentions = _mentions(numbered)
+    mentions = _mentions(numbered) | _intruders(numbered)
     numbered = [pair for pair in numbered if pair[0] not in mentions]
     _mark_sequences(numbered)
     list_items = _list_items(numbered) | _strays(numbered)
@@ -31,6 +32,8 @@ def weigh_numbering(candidates: list[Candidate]) -> None:
 def _weight(candidate: Candidate, number: Number) -> float:
     if number.bracketed:
         return -1.0 * (not candidate.in_sequence)
+    if number.rank == ATTACHMENT and candidate.opens_page:
+        return 3.0  # Schedules often take the numbers of the clauses that call for them, so they skip.
     if not candidate.in_sequence:
         return 1.0 * number.telling
     if number.telling:
@@ -51,6 +54,23 @@ def _mentions(numbered: Numbered) -> set[Candidate]:
         if (number.word and candidate.words[:1].islower() and candidate.evidence["typography"] < QUIET_TYPE)
         or _loudness(candidate) + MENTION_MARGIN <= loudest[number.word, number.path, candidate.key]
     }
+
+
+def _intruders(numbered: Numbered) -> set[Candidate]:
+    """A small "Chapter 2" within the large chapter 1 or 2 is a page header, or stands in a figure."""
+    largest: dict[object, float] = {}
+    named = [(each, number) for each, number in numbered if number.word and number.rank != ATTACHMENT]
+    for candidate, number in named:
+        largest[number.series, number.path] = max(largest.get((number.series, number.path), 0), candidate.style.size)
+    current: dict[object, Number] = {}
+    intruders = set()
+    for candidate, number in named:
+        near = number.series in current and 0 <= number.path[-1] - current[number.series].path[-1] <= 1
+        if candidate.style.size >= MUCH_SMALLER * largest[number.series, number.path]:
+            current[number.series] = number
+        elif near:
+            intruders.add(candidate)
+    return intruders
 
 
 def _loudness(candidate: Candidate) -> float:

@@ -19,12 +19,13 @@ class Look(NamedTuple):
     bold: bool
     italic: bool
     capitals: bool
+    underlined: bool
     color: int
     run_in: bool
 
     @property
-    def prominence(self) -> tuple[bool, float, bool, bool, bool]:
-        return not self.run_in, self.size, self.bold, self.capitals, not self.italic
+    def prominence(self) -> tuple[bool, float, bool, bool, bool, bool]:
+        return not self.run_in, self.size, self.bold, self.capitals, not self.italic, self.underlined
 
 
 def look_of(candidate: Candidate) -> Look:
@@ -34,7 +35,7 @@ def look_of(candidate: Candidate) -> Look:
     capitals = words.isupper() and sum(map(str.isupper, words)) > 5
     # Of numbered titles set alike, some run into a paragraph and some stand above subclauses.
     run_in = candidate.run_in and not (candidate.number and (style.bold or capitals))
-    return Look(round(style.size * 2) / 2, style.bold, style.italic, capitals, style.color, run_in)
+    return Look(round(style.size * 2) / 2, style.bold, style.italic, capitals, style.underlined, style.color, run_in)
 
 
 def body_style(content: Content) -> Style:
@@ -49,6 +50,23 @@ def body_style(content: Content) -> Style:
 def weigh_typography(candidates: list[Candidate], body: Style, content: Content) -> None:
     for candidate in candidates:
         candidate.evidence["typography"] = _type_weight(candidate, body) + _place_weight(candidate, content)
+        if _belongs_to_table(candidate, body, content):
+            candidate.evidence["table"] = -3.0
+
+
+def _belongs_to_table(candidate: Candidate, body: Style, content: Content) -> bool:
+    """A column header sits right on its table, in small type or over the figures. A row label parts two runs of rows."""
+    if candidate.number or candidate.run_in or candidate.opens_page or candidate.last_block + 1 == len(content.blocks):
+        return False
+    before, block, table = (content.blocks[candidate.last_block + step] for step in (-1, 0, 1))
+    if table.kind != "table" or table.page != block.last_page:
+        return False
+    line, size = block.lines[-1], candidate.style.size
+    touches = table.lines[0].top - line.bottom < size / 2
+    left, right = min(row.left for row in table.lines), max(row.right for row in table.lines)
+    over_figures = line.left > (left + right) / 2
+    between_rows = before.kind == "table" and not table.header_rows and size <= table.style.size
+    return over_figures or (touches and (size < SMALLER * body.size or between_rows))
 
 
 def _type_weight(candidate: Candidate, body: Style) -> float:
@@ -59,6 +77,8 @@ def _type_weight(candidate: Candidate, body: Style) -> float:
         size = 0.0  # A page of figures is often set small, heading and all.
     if style.bold and not body.bold:
         face = 2.5
+    elif style.underlined and style.color == body.color and not body.underlined:
+        face = 2.0
     elif style.italic and not body.italic:
         face = 1.5
     else:

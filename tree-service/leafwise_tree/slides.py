@@ -1,0 +1,71 @@
+"""A deck of slides: each slide is a section, named by its title."""
+
+from collections import defaultdict
+from statistics import median
+
+from leafwise_core.content import Block, Content, Page
+from leafwise_tree.headings import Heading, Outline, letters, one_line
+
+MIN_SLIDES = 3
+MIN_LANDSCAPE_SHARE = 0.9
+MAX_SLIDE_CHARACTERS = 1200
+"""In the median. A report printed in landscape holds two or three times as much."""
+MAX_TITLE_CHARACTERS = 150
+TITLE_BAND = 0.25
+"""The share of a slide's height in which its title starts."""
+MAX_DIVIDER_CHARACTERS = 120
+
+
+def is_deck(content: Content) -> bool:
+    landscape = sum(page.width > page.height for page in content.pages)
+    if landscape < max(MIN_SLIDES, MIN_LANDSCAPE_SHARE * len(content.pages)):
+        return False
+    sizes = [sum(len(block.text) for block in slide.values()) for slide in _slides(content).values()]
+    return bool(sizes) and median(sizes) <= MAX_SLIDE_CHARACTERS
+
+
+def from_slides(content: Content) -> Outline:
+    """A slide with nothing but a title in its middle divides the deck, and holds the slides after it."""
+    pages = {page.number: page for page in content.pages}
+    headings: list[Heading] = []
+    titled = 0
+    for number, slide in _slides(content).items():
+        page = pages[number]
+        title = _title(list(slide.values()), page)
+        text = _words(title, list(slide.values()))
+        sparse = sum(len(block.text) for block in slide.values()) <= MAX_DIVIDER_CHARACTERS
+        divides = bool(headings) and sparse and not _at_top(title, page)
+        titled += divides or (_at_top(title, page) and not text.endswith("…"))
+        headings.append(Heading(min(slide), text, 1 if divides else 2))
+    return Outline(headings, "slides", titled / len(headings))
+
+
+def _slides(content: Content) -> dict[int, dict[int, Block]]:
+    slides: defaultdict[int, dict[int, Block]] = defaultdict(dict)
+    for at, block in enumerate(content.blocks):
+        if block.kind != "running" and letters(block.text):
+            slides[block.page][at] = block
+    return slides
+
+
+def _title(blocks: list[Block], page: Page) -> Block:
+    """The largest type at the top, where a large figure further down cannot be taken for it."""
+    top = [block for block in blocks if _at_top(block, page)]
+    return max(top or blocks, key=lambda block: (round(block.style.size), -block.lines[0].top))
+
+
+def _at_top(block: Block, page: Page) -> bool:
+    return block.lines[0].top < TITLE_BAND * page.height
+
+
+def _words(title: Block, blocks: list[Block]) -> str:
+    """With its second line, where that is a block of its own."""
+    bottom = title.lines[-1].bottom
+    rest = [
+        block.text
+        for block in blocks
+        if block.style == title.style and block.kind == "paragraph" and block is not title
+        if abs(block.lines[0].top - bottom) < title.style.size
+    ]
+    text = one_line(" ".join([title.text, *rest[:1]]))
+    return text if len(text) <= MAX_TITLE_CHARACTERS else f"{text[:MAX_TITLE_CHARACTERS].rsplit(' ', 1)[0]}…"

@@ -1,0 +1,53 @@
+"""Candidates with whole titles, and what stands around each on its page."""
+
+import re
+from collections import Counter
+from itertools import takewhile
+
+from leafwise_core.content import Block, Content
+from leafwise_tree.candidates import Candidate, is_title, lines_of, tell_letters_from_numerals
+from leafwise_tree.joining import joined
+
+MIN_PROSE_CHARACTERS = 150
+LOOK_AHEAD = 8
+"""Blocks: enough to see past a footer and the next page's header."""
+MAX_TOP_CHARACTERS = 200
+"""Room above a page's title for a part, an item and a company's name."""
+MAX_DIVIDER_CHARACTERS = 300
+
+_SIGNATURE = re.compile(r"(?:^|\t)(?:By:|/s/)")
+
+
+def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
+    found = [candidate for candidate in joined(lines_of(content, excluded), content) if is_title(candidate)]
+    tell_letters_from_numerals(found)
+    printed: Counter[int] = Counter()
+    above = []
+    for block in content.blocks:
+        above.append(printed[block.page])
+        if block.kind != "running":
+            printed[block.page] += len(block.text)
+            printed[block.last_page] += len(block.text) * (block.last_page != block.page)
+    for candidate in found:
+        candidate.tops_page = above[candidate.block] <= MAX_TOP_CHARACTERS
+        candidate.fills_page = candidate.opens_page and printed[candidate.page] <= MAX_DIVIDER_CHARACTERS
+        _note_what_follows(candidate, content, excluded)
+    return found
+
+
+def _note_what_follows(candidate: Candidate, content: Content, excluded: set[int]) -> None:
+    nearby = range(candidate.last_block + 1, min(candidate.last_block + LOOK_AHEAD, len(content.blocks)))
+    after = [at for at in nearby if content.blocks[at].kind != "running"][:2]
+    blocks = [content.blocks[at] for at in takewhile(lambda at: at not in excluded, after)]
+    candidate.opens_prose = candidate.run_in or any(map(_is_prose, blocks[:1]))
+    candidate.signs = not candidate.run_in and any(_SIGNATURE.search(block.text[:80]) for block in blocks[:1])
+    if blocks and blocks[0].style == candidate.style:
+        del blocks[1:]
+    text = next((block for block in blocks if _is_prose(block) or block.kind == "table"), None)
+    candidate.leads_text = candidate.run_in or text is not None
+    candidate.text_size = text.style.size if text else 0.0
+
+
+def _is_prose(block: Block) -> bool:
+    sentence = block.text.endswith((".", ":", "。")) and len(block.text) > MIN_PROSE_CHARACTERS / 3
+    return block.kind in ("paragraph", "list_item") and (sentence or len(block.text) > MIN_PROSE_CHARACTERS)
