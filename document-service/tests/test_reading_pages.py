@@ -9,7 +9,7 @@ from pypdf import PdfWriter
 from pypdf.generic import RectangleObject
 
 from leafwise_document.reading import read
-from support.pdfs import Pdf
+from support.pdfs import BOLD, Pdf
 
 TOPICS = ["Scope", "Fees", "Term", "Notices"]
 
@@ -87,3 +87,19 @@ def test_a_box_is_where_a_viewer_draws_the_ink(tmp_path, rotation, text_angle):
     assert block.text == "Signed by the buyer"
     assert (page.width, page.height) == picture.size
     assert (line.left, line.top, line.right, line.bottom) == pytest.approx(ImageOps.invert(picture).getbbox(), abs=4)
+
+
+def test_a_header_that_names_the_section_is_running_even_where_a_heading_repeats_it(tmp_path):
+    pdf = Pdf(header="Annual report")
+    for page, item in enumerate(["Item 8"] * 4 + ["Item 9, 9A"] + ["Item 15"] * 3):
+        pdf.text(item, 290, 48, size=7).paragraph("Item 15" if page == 5 else "", font=BOLD)
+        pdf.paragraph(f"{'More ' * page} text, which differs from page to page.").page()
+    blocks = read(pdf.save(tmp_path / "file.pdf")).blocks
+    assert [block.text for block in blocks if block.kind != "running" and "Item" in block.text] == ["Item 15"]
+
+
+def test_footnotes_that_differ_only_in_their_numbers_are_not_running(tmp_path):
+    pdf = Pdf()
+    for note in range(1, 5):
+        pdf.text(f"{note} See the notice of 202{note}-0{note}-1{note}.", 72, 740, size=8).page()
+    assert {block.kind for block in read(pdf.save(tmp_path / "file.pdf")).blocks} == {"paragraph"}

@@ -1,5 +1,7 @@
+import pytest
+
 from leafwise_document.reading import read
-from support.pdfs import Pdf
+from support.pdfs import BOLD, Pdf
 
 HEADER = ["(Millions)", "2018", "2017"]
 
@@ -32,3 +34,35 @@ def test_a_table_that_goes_on_overleaf_keeps_its_header(tmp_path):
     rows = [HEADER] + [[f"Branch {number}", "120", "100"] for number in range(60)]
     [table] = read(Pdf().table(rows).save(tmp_path / "file.pdf")).blocks
     assert (table.page, table.last_page, table.header_rows, len(table.lines)) == (1, 2, 1, 61)
+
+
+@pytest.mark.parametrize("caption", ["Years ended December 31", "$ in millions", "(In thousands, except per share)"])
+def test_the_line_that_names_period_or_unit_is_part_of_the_header(tmp_path, caption):
+    pdf = Pdf().heading("Income", level=4).paragraph(caption, font=BOLD).table([HEADER, ["Sales", "5", "4"]])
+    title, table = read(pdf.save(tmp_path / "file.pdf")).blocks
+    assert (title.text, table.text.split("\n")[0], table.header_rows) == ("Income", caption, 2)
+
+
+def test_a_label_that_ends_in_a_short_noun_keeps_its_own_row(tmp_path):
+    rows = [HEADER, ["Cash", "5", "4"], ["Plant - at cost"], ["Land", "8", "9"]]
+    [table] = read(Pdf().table(rows).save(tmp_path / "file.pdf")).blocks
+    assert [row.split("\t") for row in table.text.split("\n")] == rows
+
+
+def test_figures_that_go_on_after_a_gap_stay_under_their_header(tmp_path):
+    pdf = Pdf().table([HEADER, ["Sales", "5", "4"]]).table([]).table([])
+    [table] = read(pdf.table([["Per share", "2", "1"]], header_rows=0).save(tmp_path / "file.pdf")).blocks
+    assert table.text.endswith("Sales\t5\t4\nPer share\t2\t1")
+
+
+def test_an_indented_heading_between_two_tables_is_in_neither(tmp_path):
+    pdf = Pdf().text("6.3 Annotations", 150, 132, size=14, font=BOLD)
+    for top in (100, 114, 160, 174):
+        pdf.text("Tag", 72, top).text("Meaning", 300, top)
+    assert [block.kind for block in read(pdf.save(tmp_path / "file.pdf")).blocks] == ["table", "paragraph", "table"]
+
+
+def test_a_heading_stays_apart_from_a_box_beside_it(tmp_path):
+    pdf = Pdf().text("6.1 Title Page", 72, 98, size=14).text("Allowed value", 400, 100)
+    pdf.text("Shown as", 72, 118).text("A name", 400, 118)
+    assert read(pdf.save(tmp_path / "file.pdf")).blocks[0].text == "6.1 Title Page"

@@ -2,9 +2,10 @@
 
 import pytest
 from reportlab.lib.utils import simpleSplit
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from leafwise_document.reading import read
-from support.pdfs import BOLD, REGULAR, Pdf
+from support.pdfs import BOLD, HEIGHT, REGULAR, Pdf
 
 PROSE = "The supplier delivers the goods to the buyer at the place and on the day that the order names. " * 3
 
@@ -112,3 +113,37 @@ def test_a_page_number_right_under_the_text_stays_out_of_it(blocks_of):
     pdf = lines_at([above]).text("1", 300, 112).page()
     pdf = lines_at([below], pdf).text("2", 300, 112)
     assert texts(blocks_of(pdf)) == [f"{above} {below}"]
+
+
+def test_a_stray_space_in_a_title_is_closed_but_two_words_stay_two(blocks_of):
+    pdf = Pdf().heading("Selected Dat a").heading("Web site").paragraph("The data is on a website, and not on site.")
+    assert texts(blocks_of(pdf))[:2] == ["Selected Data", "Web site"]
+
+
+def test_a_number_printed_against_its_title_is_a_word_of_its_own(blocks_of):
+    pdf = Pdf().text("1.2", 72, 100).text("Fees", 72 + stringWidth("1.2", REGULAR, 10), 100, font=BOLD)
+    assert texts(blocks_of(pdf.text("2.4GHz radios", 72, 140))) == ["1.2 Fees", "2.4GHz radios"]
+
+
+def test_a_double_f_printed_letter_by_letter_keeps_both(blocks_of):
+    pdf, words, font = Pdf(), "an effect of staff costs", "Times-Italic"
+    for place, letter in enumerate(words):
+        pdf.text(
+            letter.strip(), 72 + stringWidth(words[:place], font, 10) - 0.3 * words[:place].count("f"), 100, font=font
+        )
+    assert texts(blocks_of(pdf)) == [words]
+
+
+def test_an_underlined_opening_is_a_lead_but_a_border_underlines_nothing(blocks_of):
+    pdf = Pdf().text("Delivery. The supplier delivers the goods.", 72, 100).text("Total", 72, 200)
+    pdf.canvas.line(72, HEIGHT - 109, 72 + stringWidth("Delivery.", REGULAR, 10), HEIGHT - 109)
+    pdf.canvas.line(72, HEIGHT - 209, 500, HEIGHT - 209)
+    clause, total = blocks_of(pdf)
+    assert (clause.text[: clause.lead], clause.lead_style.underlined) == ("Delivery.", True)
+    assert not clause.style.underlined
+    assert not total.style.underlined
+
+
+def test_text_struck_twice_is_bold_and_read_once(blocks_of):
+    heading, body = blocks_of(Pdf().text("Scope", 72, 100).text("Scope", 72.3, 100).text("All the goods", 72, 130))
+    assert (heading.text, heading.style.bold, body.style.bold) == ("Scope", True, False)

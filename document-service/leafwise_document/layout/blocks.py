@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from leafwise_core.content import Block, BlockKind, Line, Style
 from leafwise_document.layout.columns import regions
 from leafwise_document.layout.grid import table_block
-from leafwise_document.layout.hyphens import separator
 from leafwise_document.layout.marks import BARE_MARKER, ITEM, is_contents_entry
 from leafwise_document.layout.paragraphs import Measure, paragraphs
 from leafwise_document.layout.rows import rows_of
 from leafwise_document.layout.runs import Row, Run, Span, main_style, same_look
+from leafwise_document.layout.spelling import separator
 from leafwise_document.layout.tables import find_tables
 
 # What follows a run-in heading is at least this long; anything shorter is a footnote's mark or the like.
@@ -66,4 +66,5 @@ def _styles(text: str, spans: list[Span]) -> tuple[Style, int, Style | None]:
 def _stands_out(style: Style, plain: Style) -> bool:
     if same_look(style, plain):
         return style.color != plain.color and not plain.color
-    return style.bold > plain.bold or style.italic > plain.italic or style.size > plain.size * 1.1
+    emphasised = style.bold > plain.bold or style.italic > plain.italic or style.underlined > plain.underlined
+    return emphasised or style.size > plain.size * 1.1

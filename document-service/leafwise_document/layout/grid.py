@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from leafwise_core.content import CELL_BREAK, Block, Line
-from leafwise_document.layout.hyphens import join_lines
-from leafwise_document.layout.marks import FIGURE, LEADER, dangles
+from leafwise_document.layout.marks import FIGURE, LEADER, is_open_label
 from leafwise_document.layout.runs import Row, Run, is_right_to_left, main_style
-from leafwise_document.layout.tables import has_figures
+from leafwise_document.layout.spelling import join_lines
+from leafwise_document.layout.tables import has_figures, is_caption
 
-MAX_HEADER_ROWS = 8
+MAX_HEADER_ROWS = 10
 # In ems. Lines of one wrapped cell stand closer than this.
 WRAP_GAP = 0.45
 
@@ -46,11 +46,15 @@ def _count_header_rows(rows: list[Row]) -> int:
     margin = left + (max(row.whole.right for row in rows) - left) / 5
     for place, row in enumerate(rows[: MAX_HEADER_ROWS + 1]):
         if has_figures(row) and (row.whole.left < margin or not row.whole.style.bold):
-            while place and len(rows[place - 1].cells) == 1 and rows[place - 1].whole.left < margin:
+            while place and _is_section_label(rows[place - 1], margin):
                 place -= 1
             return place
     bold = next((place for place, row in enumerate(rows) if not row.cells[-1].style.bold), 0)
     return bold if bold <= MAX_HEADER_ROWS else 0
+
+
+def _is_section_label(row: Row, margin: float) -> bool:
+    return len(row.cells) == 1 and row.whole.left < margin and not is_caption(row)
 
 
 def _columns(rows: list[Row]) -> list[Column]:
@@ -106,7 +110,7 @@ def _wraps(above: _Entry, entry: _Entry, row: Row) -> bool:
         return False
     label = entry.cells[0]
     if len(above.cells) == 1:
-        return not label or label[0].islower() or dangles(above.cells[0])
+        return not label or label[0].islower() or is_open_label(above.cells[0])
     if has_figures(row) or (len(row.cells) == 1 and row.whole.text[0].isdigit()):
         return False
     return not label or (label[0].islower() and len(row.cells) < len(above.cells))

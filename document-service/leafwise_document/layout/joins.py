@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from leafwise_core.content import CELL_BREAK, Block
 from leafwise_document.layout import marks
-from leafwise_document.layout.hyphens import separator
 from leafwise_document.layout.runs import same_look
+from leafwise_document.layout.spelling import separator
 
 # A single line shorter than this may be a heading or a label, and is not taken for an unfinished paragraph.
 MIN_OPEN_LINE = 45

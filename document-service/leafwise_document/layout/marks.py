@@ -21,11 +21,21 @@ FIGURE = re.compile(r"[-+−–(\s]*(?:[A-Z]{0,2}[$€£¥₹₩])?[-+−–(\s]
 FIGURE_TAIL = re.compile(r"[)%]+(?: [)%]+)?")
 YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*+)?")
 
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATES = rf"(?:[\s,:\d]|{_MONTH}|and\b)*+"
+_SPAN = r"(?:for )?(?:the )?(?:[\w-]+ ){0,3}(?:year|quarter|month|week|period)s? end(?:ed|ing)"
+_PERIOD = rf"(?:{_SPAN}|(?:as of|as at|at) {_MONTH}){_DATES}"
+_UNITS = r"(?:(?:[\w$€£¥.]+ ){0,3}in |\$ ?)?(?:thousands|millions|billions)(?:(?:,| of| except| and)[^()]*)?"
+_ASIDE = r"\((?:[^()]*\b(?:thousands|millions|billions)\b[^()]*|unaudited)\)"
+TABLE_CAPTION = re.compile(rf"(?:(?:{_PERIOD}|{_ASIDE}) ?){{1,3}}|{_UNITS}", re.IGNORECASE)
+"""Says what period a table's figures cover, or in what unit they are."""
+
 LEADER = re.compile(r"(?:[.·…_] ?){4,}")
 _CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){3} ?(?:[A-Z]-)?(?:\d{1,4}|[ivxlc]{1,7})$")
 _STOP = re.compile(r"[.!?:;。！？：；][\"'”’)\]）」]*$")
 _CLAUSE_END = re.compile(r"[;,] [^\W\d]{1,3}(?:/\w+)?$")
 _DANGLING = re.compile(r"(?:[,&/\-–\u00ad]|(?<!\S)[a-z]{1,4}|\b(?:AND|OR|OF|THE|FOR|TO|ON|IN|WITH))$")
+_OPEN_LABEL = re.compile(r"(?i)(?:[,&/\-–\u00ad]|\b(?:an?|and|as|at|by|for|from|in|of|on|or|per|the|to|with))$")
 
 # No ending that is looked for is longer than this, and a search of the whole line would be slow.
 _TAIL = 16
@@ -42,6 +52,11 @@ def ends_sentence(text: str) -> bool:
 def ends_clause(text: str) -> bool:
     """A sentence's end, or that of a list's item, as in "; and"."""
     return ends_sentence(text) or bool(_CLAUSE_END.search(text[-_TAIL:]))
+
+
+def is_open_label(text: str) -> bool:
+    """Stricter than `dangles`, as a table's labels often end in a short noun: "at cost", "net of tax"."""
+    return bool(_OPEN_LABEL.search(text[-_TAIL:]))
 
 
 def dangles(text: str) -> bool:

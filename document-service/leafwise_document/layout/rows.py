@@ -1,6 +1,6 @@
 """A region's runs, gathered into rows of cells."""
 
-from leafwise_document.layout.marks import CURRENCY, FIGURE, FIGURE_TAIL, LEADER
+from leafwise_document.layout.marks import BARE_MARKER, CURRENCY, FIGURE, FIGURE_TAIL, LEADER, MARKER
 from leafwise_document.layout.runs import Row, Run, is_right_to_left
 
 # Runs share a row when they overlap by this share of the lower one's height, which takes in superscripts.
@@ -9,6 +9,8 @@ ROW_OVERLAP = 0.5
 WORD_GAP, CELL_GAP = 0.12, 0.45
 # A monospaced font's one space is wider than that.
 MONOSPACE_CELL_GAP = 0.9
+# A heading has so many ems between it and a side box, and type so many times as large.
+SIDE_GAP, HEADING_SIZE = 4.0, 1.2
 
 
 def rows_of(runs: list[Run]) -> list[Row]:
@@ -22,7 +24,19 @@ def rows_of(runs: list[Run]) -> list[Row]:
         else:
             lines.append([run])
             anchor = run
-    return [_row(line) for line in lines]
+    return [_row(part) for line in lines for part in _apart_from_heading(line)]
+
+
+def _apart_from_heading(line: list[Run]) -> list[list[Run]]:
+    """A side box may begin level with a heading, which is tagged, or numbered and larger."""
+    if len(line) != 2:
+        return [line]
+    first, second = sorted(line, key=lambda run: run.left)
+    if second.left - first.right < SIDE_GAP * first.style.size or second.tagged_level or FIGURE.fullmatch(second.text):
+        return [line]
+    is_larger = first.style.size > HEADING_SIZE * second.style.size
+    is_numbered = MARKER.match(first.text) and not BARE_MARKER.fullmatch(first.text)
+    return [[first], [second]] if first.tagged_level or (is_larger and is_numbered) else [line]
 
 
 def _level(one: Run, other: Run) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from leafwise_core.content import Block, Page
+from leafwise_core.content import Block, Page, Style
 from leafwise_document.layout.labels import PAGE_NUMBER
 from leafwise_document.layout.marks import BARE_MARKER
 
@@ -22,6 +22,8 @@ HEIGHT_TOLERANCE = 4.0
 SETTLED_SHARE = 0.6
 # Larger text than this, against the body's, is a title even if it recurs, as on slides.
 MAX_SIZE_RATIO = 1.25
+# A header counts pages, chapters and sections. Lines that differ in more numbers are footnotes or rows of figures.
+MAX_CHANGING_NUMBERS = 3
 
 _NUMBERS = re.compile(r"\d+|^[ivxlc]+\b|\b[ivxlc]+$")
 
@@ -32,6 +34,8 @@ def mark_running(pages: Sequence[Page], blocks_by_page: Sequence[list[Block]]) -
         edges = [_edge(page, blocks, from_top, body_size) for page, blocks in zip(pages, blocks_by_page, strict=True)]
         recurring = _recurring(edges, pages, from_top)
         recurring |= _at_settled_heights([edge[0] for edge in edges if edge], recurring)
+        if from_top:
+            recurring |= _variants([block for edge in edges for block in edge[1:]], recurring)
         for edge in edges:
             _mark_from_outside(edge, recurring)
 
@@ -88,16 +92,21 @@ def _recurring(edges: list[list[Block]], pages: Sequence[Page], from_top: bool) 
     return found
 
 
-def _series(blocks: list[Block], floating: bool) -> Iterator[list[Block]]:
+def _series(blocks: list[Block], floating: bool) -> list[list[Block]]:
     floating = floating or bool(PAGE_NUMBER.fullmatch(blocks[0].text))
-    series = blocks[:1]
-    for block in blocks[1:]:
-        level = floating or abs(block.lines[0].top - series[-1].lines[0].top) <= HEIGHT_TOLERANCE
-        if block.page - series[-1].page > MAX_STEP or not level:
-            yield series
-            series = []
-        series.append(block)
-    yield series
+    found: list[list[Block]] = []
+    unbroken: list[list[Block]] = []
+    for block in blocks:
+        unbroken = [series for series in unbroken if block.page - series[-1].page <= MAX_STEP]
+        # A heading may have the words of the header above it, and is in a series of its own.
+        for series in unbroken:
+            if floating or abs(block.lines[0].top - series[-1].lines[0].top) <= HEIGHT_TOLERANCE:
+                series.append(block)
+                break
+        else:
+            found.append([block])
+            unbroken.append(found[-1])
+    return found
 
 
 def _is_furniture(series: list[Block], pages: Sequence[Page], from_top: bool) -> bool:
@@ -110,19 +119,26 @@ def _is_furniture(series: list[Block], pages: Sequence[Page], from_top: bool) ->
     wordings = len({block.text for block in series})
     if BARE_MARKER.fullmatch(first.text) and wordings == len(series):
         return False
+    if _count_changing_numbers(series) > MAX_CHANGING_NUMBERS:
+        return False
     if not from_top or not first.style.bold:
         return True
     in_margin = first.lines[-1].bottom < pages[first.page - 1].height * MARGIN / 2
     return in_margin or (len(series) >= MIN_PAGES_IF_BOLD and wordings == 1)
 
 
+def _count_changing_numbers(series: list[Block]) -> int:
+    places = zip(*(_NUMBERS.findall(block.text) for block in series), strict=False)
+    return sum(len(set(numbers)) > 1 for numbers in places)
+
+
 def _is_number_at_foot(block: Block, page: Page) -> bool:
     return block.lines[0].top > page.height * (1 - MARGIN) and bool(PAGE_NUMBER.fullmatch(block.text))
 
 
-def _at_settled_heights(outermost: list[Block], recurring: set[int]) -> set[int]:
+def _at_settled_heights(layer: list[Block], recurring: set[int]) -> set[int]:
     alike: dict[tuple[int, float], list[Block]] = defaultdict(list)
-    for block in outermost:
+    for block in layer:
         if len(block.lines) == 1:
             alike[round(block.lines[0].top), block.style.size].append(block)
     return {
@@ -131,6 +147,15 @@ def _at_settled_heights(outermost: list[Block], recurring: set[int]) -> set[int]
         if sum(id(block) in recurring for block in blocks) >= SETTLED_SHARE * len(blocks) or _count_pages(blocks)
         for block in blocks
     }
+
+
+def _variants(inner: list[Block], recurring: set[int]) -> set[int]:
+    """A header's inner lines name the section, which may last one page: "Item 9" among those of "Item 8"."""
+    alike: dict[tuple[int, Style, str], list[int]] = defaultdict(list)
+    for block in inner:
+        alike[round(block.lines[0].top), block.style, block.text.partition(" ")[0]].append(id(block))
+    settled = (ids for ids in alike.values() if len(recurring.intersection(ids)) >= SETTLED_SHARE * len(ids))
+    return {each for ids in settled for each in ids}
 
 
 def _count_pages(blocks: list[Block]) -> bool:

@@ -67,7 +67,10 @@ def same_size(one: Style, other: Style) -> bool:
 
 def same_look(one: Style, other: Style) -> bool:
     """The font's name is left out, as one line takes its symbols and its scripts from several fonts."""
-    return one is other or (one.bold == other.bold and one.italic == other.italic and same_size(one, other))
+    if one is other:
+        return True
+    alike = one.bold == other.bold and one.italic == other.italic and one.underlined == other.underlined
+    return alike and same_size(one, other)
 
 
 def is_right_to_left(text: str) -> bool:

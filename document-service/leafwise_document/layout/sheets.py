@@ -3,11 +3,11 @@
 import msgspec
 
 from leafwise_core.content import Block, Jump, Line, Page
-from leafwise_document.layout.hyphens import mend_hyphens
 from leafwise_document.layout.joins import join_continued
 from leafwise_document.layout.jumps import Destination, Hotspot, anchors
 from leafwise_document.layout.labels import label_pages
 from leafwise_document.layout.running import mark_running, mark_stamps
+from leafwise_document.layout.spelling import mend_words
 
 
 class Sheet(msgspec.Struct, array_like=True):
@@ -45,7 +45,7 @@ def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block], list[Jump]]:
     mark_stamps([block for sheet in sheets for block in sheet.asides])
     label_pages(pages, blocks_by_page)
     blocks = join_continued(block for sheet in sheets for block in sheet.blocks + sheet.asides)
-    mend_hyphens(blocks)
+    mend_words(blocks)
     linked = anchors(blocks, {sheet.page.number: sheet.hotspots for sheet in sheets if sheet.hotspots})
     jumps = [Jump(block, start, end, to.page, sheets[to.page - 1].depth_of(to)) for block, start, end, to in linked]
     for sheet, lines in turned:

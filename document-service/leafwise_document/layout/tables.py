@@ -2,17 +2,32 @@
 
 from itertools import pairwise
 
-from leafwise_document.layout.marks import BARE_MARKER, FIGURE, YEAR, ends_sentence, is_contents_entry
-from leafwise_document.layout.runs import Row, same_size
+from leafwise_document.layout.marks import (
+    BARE_MARKER,
+    FIGURE,
+    MARKER,
+    TABLE_CAPTION,
+    YEAR,
+    ends_sentence,
+    is_contents_entry,
+)
+from leafwise_document.layout.runs import Row, same_look, same_size
 
 # In ems. Justified prose has gaps too, but narrower ones.
 WIDE_GAP = 1.8
-# In ems. After more blank space than this, a table has ended.
-MAX_ROW_GAP = 2.6
+# In ems. After more blank space than this, a table has ended, unless figures go on in the same columns.
+MAX_ROW_GAP, MAX_SECTION_GAP = 2.6, 5.0
 # Lines without cells that may stand between two rows: labels of sections, and wrapped cells.
 MAX_PLAIN_ROWS = 4
 # In ems. A line that starts this far right of a table's labels is a wrapped cell, or a heading over columns.
 INSET = 3.0
+# In characters. A longer line that crosses columns is prose; a shorter one may be a heading over them.
+PROSE_LENGTH = 60
+# A line this much smaller than the rows is in the type of the header, and is no title.
+SMALL_PRINT = 0.93
+MAX_CAPTION_LENGTH = 140
+# In ems, between a table and the line that names its period or unit.
+MAX_CAPTION_GAP = 3.0
 
 
 def find_tables(rows: list[Row]) -> list[range]:
@@ -37,6 +52,10 @@ def has_figures(row: Row) -> bool:
     return any(FIGURE.fullmatch(cell.text) and not YEAR.fullmatch(cell.text) for cell in row.cells[1:])
 
 
+def is_caption(row: Row) -> bool:
+    return len(row.whole.text) <= MAX_CAPTION_LENGTH and bool(TABLE_CAPTION.fullmatch(row.whole.text))
+
+
 def _has_cells(row: Row) -> bool:
     cells = row.cells
     if len(cells) == 1 or (len(cells) == 2 and is_contents_entry(row.whole.text)):
@@ -51,11 +70,14 @@ def _has_cells(row: Row) -> bool:
 
 def _continues(rows: list[Row], group: list[int], place: int) -> bool:
     stretch = rows[group[-1] : place + 1]
-    if any(_gap(one, other) > MAX_ROW_GAP for one, other in pairwise(stretch)):
-        return False
     above, *between, below = stretch
+    gap = max(_gap(one, other) for one, other in pairwise(stretch))
+    if gap > MAX_ROW_GAP and (gap > MAX_SECTION_GAP or not _share_columns(above, below)):
+        return False
     if not between:
         return True
+    if any(_interrupts(row, above, below) for row in between):
+        return False
     left = min(rows[group[0]].whole.left, above.whole.left, below.whole.left)
     labels = [row for row in between if row.whole.left < left + INSET * row.whole.style.size]
     if len(labels) > MAX_PLAIN_ROWS:
@@ -63,6 +85,24 @@ def _continues(rows: list[Row], group: list[int], place: int) -> bool:
     if labels and has_figures(above) and not has_figures(below) and _heads_columns(below):
         return False
     return all(_is_label(row, above, below) for row in labels)
+
+
+def _share_columns(above: Row, below: Row) -> bool:
+    if len(above.cells) != len(below.cells) or not (has_figures(above) and has_figures(below)):
+        return False
+    pairs = zip(above.cells[1:], below.cells[1:], strict=True)
+    return all(one.left < other.right and other.left < one.right for one, other in pairs)
+
+
+def _interrupts(row: Row, above: Row, below: Row) -> bool:
+    """A heading, or prose that runs across the columns, however far it is indented."""
+    line = row.whole
+    if line.tagged_level:
+        return True
+    if line.style.bold and line.text[0].isdigit() and MARKER.match(line.text) and not has_figures(below):
+        return not above.cells[0].style.bold or not same_size(line.style, above.whole.style)
+    crossed = sum(cell.left < line.right and line.left < cell.right for cell in above.cells)
+    return len(row.cells) == 1 and len(line.text) > PROSE_LENGTH and crossed > 1 and not has_figures(below)
 
 
 def _heads_columns(row: Row) -> bool:
@@ -86,7 +126,8 @@ def _with_overhang(rows: list[Row], start: int, stop: int, floor: int) -> range:
     """Takes in the headings above the columns and the wrapped end of the last row, but no title."""
     left = min(row.whole.left for row in rows[start:stop])
     right = max(row.whole.right for row in rows[start:stop])
-    while start > floor and _gap(rows[start - 1], rows[start]) < 1 and _over_columns(rows[start - 1], left, right):
+    size = rows[stop - 1].whole.style.size
+    while start > floor and _is_header(rows[start - 1], rows[start], left, right, size):
         start -= 1
     last_cell = rows[stop - 1].cells[1]
     while stop < len(rows) and not _has_cells(rows[stop]) and _gap(rows[stop - 1], rows[stop]) < 0.5:
@@ -94,6 +135,16 @@ def _with_overhang(rows: list[Row], start: int, stop: int, floor: int) -> range:
             break
         stop += 1
     return range(start, stop)
+
+
+def _is_header(row: Row, below: Row, left: float, right: float, body_size: float) -> bool:
+    line, gap = row.whole, _gap(row, below)
+    if line.tagged_level or gap > MAX_CAPTION_GAP:
+        return False
+    if is_caption(row) or (gap < 1 and _over_columns(row, left, right)):
+        return True
+    is_small = line.style.size < SMALL_PRINT * body_size
+    return gap < 0.5 and is_small and same_look(line.style, below.whole.style) and not ends_sentence(line.text)
 
 
 def _over_columns(row: Row, left: float, right: float) -> bool:

@@ -32,3 +32,6 @@ element_child = _bind(pdfium.FPDF_StructElement_GetChildAtIndex, c_void_p, c_voi
 element_content_id = _bind(pdfium.FPDF_StructElement_GetChildMarkedContentID, c_int, c_void_p, c_int)
 element_count_children = _bind(pdfium.FPDF_StructElement_CountChildren, c_int, c_void_p)
 element_type = _bind(pdfium.FPDF_StructElement_GetType, c_ulong, c_void_p, c_void_p, c_ulong)
+object_bounds = _bind(pdfium.FPDFPageObj_GetBounds, c_int, *[c_void_p] * 5)
+object_type = _bind(pdfium.FPDFPageObj_GetType, c_int, c_void_p)
+page_object = _bind(pdfium.FPDFPage_GetObject, c_void_p, c_void_p, c_int)

@@ -9,13 +9,6 @@ import pypdfium2.raw as pdfium
 
 from leafwise_document.pdf import calls
 
-# PDFium puts one of these for a hyphen at a line's end, and leaves the line break out.
-WORD = re.compile(r"[^\s\x00\x02\ufffe\u200b\ufeff]+[\x02\ufffe]?")
-_RIGHT_TO_LEFT = r"\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-# PDFium leaves out the space where the direction of writing changes.
-WORD_OF_ONE_DIRECTION = re.compile(
-    rf"[^\s\x00A-Za-z]*[{_RIGHT_TO_LEFT}][^\s\x00A-Za-z]*|[^\s\x00\x02\ufffe{_RIGHT_TO_LEFT}]+[\x02\ufffe]?"
-)
 _ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 
 _NEEDS_MENDING = re.compile(
@@ -27,6 +20,10 @@ _UNREADABLE = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\uff
 
 # A font with no map to Unicode yields control codes and private characters. Bullets and formulas yield only a few.
 MAX_UNREADABLE_SHARE = 0.3
+# So many characters tell whether a page's fonts have that map.
+MAP_SAMPLES = 16
+# Of the letters of a language written in Latin script, a third or more are vowels.
+MIN_VOWEL_SHARE = 0.27
 
 
 def page_text(text_page: Any) -> str:
@@ -52,8 +49,15 @@ def with_ligatures_in_order(text: str, text_page: Any) -> str:
     return _ALEF_LAM.sub(lambda pair: pair[0][::-1] if box(pair.start()) == box(pair.start() + 1) else pair[0], text)
 
 
-def is_garbage(text: str) -> bool:
-    return len(_UNREADABLE.findall(text)) > MAX_UNREADABLE_SHARE * (len(text) - text.count(" "))
+def is_garbage(text: str, text_page: Any) -> bool:
+    """Without a map to Unicode, PDFium gives a font's own codes. Those of a few fonts happen to be right."""
+    if len(_UNREADABLE.findall(text)) > MAX_UNREADABLE_SHARE * (len(text) - text.count(" ")):
+        return True
+    samples = [at for at in range(0, len(text), len(text) // MAP_SAMPLES + 1) if text[at] not in " \r\n"]
+    if sum(pdfium.FPDFText_HasUnicodeMapError(text_page, at) == 1 for at in samples) <= len(samples) / 2:
+        return False
+    letters = "".join(filter(str.isalpha, text)).lower()
+    return sum(map(letters.count, "aeiou")) <= MIN_VOWEL_SHARE * len(letters)
 
 
 def mended(word: str) -> str:

@@ -6,24 +6,21 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
-from leafwise_core.content import Block, Page
+from msgspec.structs import replace
+
+from leafwise_core.content import Block, Page, Style
 from leafwise_document.layout.blocks import page_blocks
 from leafwise_document.layout.jumps import Hotspot
 from leafwise_document.layout.runs import RIGHT_TO_LEFT, Run, Span, main_style
 from leafwise_document.layout.sheets import Sheet, turn
 from leafwise_document.pdf import calls
-from leafwise_document.pdf.characters import (
-    WORD,
-    WORD_OF_ONE_DIRECTION,
-    is_garbage,
-    mended,
-    needs_mending,
-    page_text,
-    with_ligatures_in_order,
-)
+from leafwise_document.pdf.characters import page_text, with_ligatures_in_order
+from leafwise_document.pdf.drawing import PageObjects, Rules
+from leafwise_document.pdf.frames import Box, upright, upright_side
 from leafwise_document.pdf.links import links
 from leafwise_document.pdf.styles import TILTED, Styles
 from leafwise_document.pdf.tags import heading_levels
+from leafwise_document.pdf.words import words_of
 
 # In heights of the line. A wider gap ends a run; between two figures, a narrower one does.
 RUN_GAP, FIGURE_GAP = 0.75, 0.42
@@ -34,13 +31,13 @@ _CURRENCY_SIGNS = frozenset("$€£¥")
 # So many words tell a page's direction, and whether it is typewritten.
 SAMPLES, TYPED_SHARE = 9, 0.7
 
-Box = tuple[float, float, float, float]
+MAX_HEADING_WORDS = 14
 
 
 def read_page(page: Any, number: int, label: str | None) -> Sheet:
     text_page, crop = page.get_textpage(), page.get_bbox()
     try:
-        layer = _TextLayer(text_page.raw, crop, heading_levels(page))
+        layer = _TextLayer(text_page.raw, crop, PageObjects(page.raw), heading_levels(page))
         blocks = page_blocks(layer.runs(), number)
         asides: list[Block] = []
         for turns, runs in layer.stray_runs():
@@ -50,17 +47,18 @@ def read_page(page: Any, number: int, label: str | None) -> Sheet:
         hotspots = [
             Hotspot(left, top, right, bottom, text, target)
             for box, text, target in links(page, text_page.raw)
-            for [left], [top], [right], [bottom] in [_upright(box, crop, layer.turns)]
+            for [left], [top], [right], [bottom] in [upright(box, crop, layer.turns)]
         ]
     finally:
         text_page.close()
-    upright = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks or asides))
+    turned = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks or asides))
     rotation = page.get_rotation() // 90
-    return Sheet(upright, blocks, asides, (layer.turns + rotation) % 4, hotspots, crop[rotation - 1], rotation)
+    return Sheet(turned, blocks, asides, (layer.turns + rotation) % 4, hotspots, crop[rotation - 1], rotation)
 
 
 class _TextLayer:
-    def __init__(self, text_page: Any, crop: Box, levels: dict[int, int]) -> None:
+    def __init__(self, text_page: Any, crop: Box, objects: PageObjects, levels: dict[int, int]) -> None:
+        self._objects = objects
         self._address, self._levels = calls.address(text_page), levels
         self._crop = crop
         self._styles = Styles(text_page)
@@ -68,15 +66,11 @@ class _TextLayer:
         self._backwards = not text.isascii() and bool(RIGHT_TO_LEFT.search(text))
         if self._backwards:
             text = with_ligatures_in_order(text, text_page)
-        matches = [] if is_garbage(text) else list((WORD_OF_ONE_DIRECTION if self._backwards else WORD).finditer(text))
-        self._words = [match[0] for match in matches]
-        if needs_mending("".join(self._words)):
-            self._words = [mended(word) for word in self._words]
-        self._starts = [match.start() for match in matches]
-        self._ends = [match.end() - 1 for match in matches]
-        self._first_boxes, self._last_boxes = _boxes(text_page, self._starts), _boxes(text_page, self._ends)
+        words = words_of(text, text_page, objects, self._backwards)
+        self._words, self._starts = words.texts, words.starts
+        self._first_boxes, self._last_boxes = _boxes(text_page, self._starts), _boxes(text_page, words.ends)
         self._strays: dict[int, list[int]] = {}
-        samples = self._starts[:: len(matches) // SAMPLES + 1]
+        samples = self._starts[:: len(self._words) // SAMPLES + 1]
         votes = Counter(turns for turns in map(self._styles.turns, samples) if turns != TILTED)
         self.turns = max(votes, key=votes.__getitem__, default=0)
         typed = [style.size for style in map(self._styles.at, samples) if style.monospace]
@@ -88,12 +82,12 @@ class _TextLayer:
 
     def runs(self) -> list[Run]:
         """Those of the page's main direction."""
-        boxes = self._word_boxes(self.turns)
+        boxes, rules = self._word_boxes(self.turns), Rules(self._objects.paths(), self._crop, self.turns)
         runs = []
         for words in self._stretches(range(len(boxes)), boxes):
             direction = self._styles.turns(self._starts[words[0]])
             if direction == self.turns:
-                runs.append(self._run(words, boxes))
+                runs.append(self._run(words, boxes, rules))
             else:
                 self._strays.setdefault(direction, []).extend(words)
         return self._visible(runs, self.turns)
@@ -110,11 +104,12 @@ class _TextLayer:
         return [run for run in runs if run.right > 0 and run.left < width and run.bottom > 0 and run.top < height]
 
     def _word_boxes(self, turns: int) -> list[Box]:
-        firsts, lasts = _upright(self._first_boxes, self._crop, turns), _upright(self._last_boxes, self._crop, turns)
-        lefts, rights = firsts[0], lasts[2]
+        lefts, tops, first_rights, bottoms = upright(self._first_boxes, self._crop, turns)
+        rights = upright_side(self._last_boxes, self._crop, turns, 2)
         if self._backwards:
-            lefts, rights = list(map(min, firsts[0], lasts[0])), list(map(max, firsts[2], lasts[2]))
-        return list(zip(lefts, firsts[1], rights, firsts[3], strict=True))
+            last_lefts = upright_side(self._last_boxes, self._crop, turns, 0)
+            lefts, rights = list(map(min, lefts, last_lefts)), list(map(max, first_rights, rights))
+        return list(zip(lefts, tops, rights, bottoms, strict=True))
 
     def _stretches(self, places: range | list[int], boxes: list[Box]) -> list[list[int]]:
         """Words that follow each other closely on one line."""
@@ -139,7 +134,7 @@ class _TextLayer:
                 start, end, low, high = left, right, top, bottom
         return stretches
 
-    def _run(self, places: list[int], boxes: list[Box]) -> Run:
+    def _run(self, places: list[int], boxes: list[Box], rules: Rules | None = None) -> Run:
         words = [self._words[place] for place in places]
         if words[0] == "\ufffd":
             words[0] = "•"  # A lone symbol with no Unicode value, ahead of a line.
@@ -150,24 +145,33 @@ class _TextLayer:
             left, right = min(boxes[place][0] for place in places), max(boxes[place][2] for place in places)
         text = " ".join(words)
         style = self._styles.at(self._starts[longest])
-        level = self._tagged_level(longest) if self._levels else 0
+        level = self._levels.get(calls.object_content_id(self._object(longest)), 0) if self._levels else 0
         samples = {places[0], places[min(1, len(places) - 1)], places[-1]} - {longest}
-        if all(self._styles.at(self._starts[place]) is style for place in samples):
-            return Run(text, left, top, right, bottom, [(len(text), style)], style, level)
-        spans = self._spans(places)
+        spans = [(len(text), style)]
+        underlines = rules.underlines(left, top, right, bottom) if rules else []
+        if underlines or not all(self._styles.at(self._starts[place]) is style for place in samples):
+            spans = self._spans(places, boxes, underlines)
+        if _may_be_heading(words, style) and self._objects.is_struck_twice(self._object(longest)):
+            spans = [(length, replace(each, bold=True)) for length, each in spans]
         return Run(text, left, top, right, bottom, spans, main_style(spans), level)
 
-    def _tagged_level(self, place: int) -> int:
-        return self._levels.get(calls.object_content_id(calls.char_object(self._address, self._starts[place])), 0)
+    def _object(self, place: int) -> int:
+        return calls.char_object(self._address, self._starts[place]) or 0
 
-    def _spans(self, places: list[int]) -> list[Span]:
+    def _spans(self, places: list[int], boxes: list[Box], underlines: list[tuple[float, float]]) -> list[Span]:
         spans: list[Span] = []
         for place in places:
             length, style = len(self._words[place]) + (place != places[-1]), self._styles.at(self._starts[place])
-            if spans and spans[-1][1] is style:
+            if underlines and any(start < (boxes[place][0] + boxes[place][2]) / 2 < end for start, end in underlines):
+                style = replace(style, underlined=True)
+            if spans and spans[-1][1] == style:
                 length += spans.pop()[0]
             spans.append((length, style))
         return spans
+
+
+def _may_be_heading(words: list[str], style: Style) -> bool:
+    return not style.bold and len(words) <= MAX_HEADING_WORDS and not words[0].islower() and words[-1][0].isalpha()
 
 
 def _boxes(text_page: Any, indexes: list[int]) -> list[float]:
@@ -177,15 +181,3 @@ def _boxes(text_page: Any, indexes: list[int]) -> list[float]:
     slots = range(start, start + ctypes.sizeof(buffer), ctypes.sizeof(ctypes.c_float) * 4)
     deque(map(calls.char_box, repeat(calls.address(text_page)), indexes, slots), maxlen=0)
     return buffer[:]
-
-
-def _upright(boxes: list[float], crop: Box, turns: int) -> list[list[float]]:
-    """The lefts, tops, rights and bottoms, from the corner of the crop box that is top left to a reader."""
-    left, bottom, right, top = crop
-    # Each side of a box in the file, going clockwise from the left: its origin and direction.
-    axes = [(left, 1), (top, -1), (right, -1), (bottom, 1)]
-    sides = []
-    for side in range(4):
-        origin, sign = axes[(side % 2 + turns) % 4]
-        sides.append([sign * (value - origin) for value in boxes[(side + turns) % 4 :: 4]])
-    return sides

@@ -2,27 +2,14 @@
 
 import ctypes
 import math
-import re
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
 from leafwise_core.content import Style
 from leafwise_document.pdf import calls
+from leafwise_document.pdf.fonts import Face, face_at
 
-# TeX's fonts say it by letters, as in CMBX12, CMTI10 and SFTT1000.
-_BOLD = re.compile(
-    r"(?i:bold|black|heavy|demi|-medi(?!um))|[-,]Bd|\.BI?(?:\+|$)|^(?:CM|SF|EC)(?:SS)?(?:BX|SX|B\d)|-W[6-9]"
-)
-_NOT_BOLD = re.compile(r"(?i)regu|roman|light|book|normal")
-_ITALIC = re.compile(r"(?i:ital|obli|slant)|It$|\.B?I(?:\+|$)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)")
-_MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol|menlo|typewriter|NimbusMon)|^(?:CM|SF|EC)(?:SL|I)?TT")
-_SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
-
-# The flags of a font descriptor.
-_ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
-# PDFium estimates a weight from the width of the stems, and regular faces reach 500 and more.
-BOLD_WEIGHT = 600
 # The sine of the angle from which slanted text is taken for italic, and tilted text for a watermark.
 SLANT = 0.15
 MIN_SIZE = 1.0
@@ -38,6 +25,7 @@ class Styles:
         self._address = calls.address(text_page)
         self._by_object: dict[int | None, Style] = {None: Style(size=MIN_SIZE)}
         self._by_traits: dict[tuple[object, ...], Style] = {}
+        self._faces: dict[int, Face] = {}
         self._matrix = (ctypes.c_float * 6)()
         self._color = (ctypes.c_uint * 4)()
         self._channels = [ctypes.addressof(self._color) + 4 * channel for channel in range(4)]
@@ -63,29 +51,24 @@ class Styles:
         calls.char_matrix(self._address, index, self._matrix)
         calls.object_color(text_object, *self._channels)
         size, mode = calls.char_size(self._address, index), calls.object_render_mode(text_object)
-        traits = (calls.object_font(text_object), size, mode, *self._matrix[:4], *self._color[:3])
+        font = calls.object_font(text_object)
+        traits = (font, size, mode, *self._matrix[:4], *self._color[:3])
         style = self._by_traits.get(traits)
         if style is None:
-            style = self._by_traits[traits] = self._style(index, size, mode)
+            style = self._by_traits[traits] = self._style(index, font, size, mode)
         return style
 
-    def _style(self, index: int, nominal_size: float, mode: int) -> Style:
-        name, flags = self._font(index)
+    def _style(self, index: int, font: int, nominal_size: float, mode: int) -> Style:
+        face = self._faces.get(font) or self._faces.setdefault(font, face_at(self._text_page, index))
         a, b, c, d = self._matrix[:4]
         across, up = math.hypot(a, b) or 1.0, math.hypot(c, d) or 1.0
-        heavy = pdfium.FPDFText_GetFontWeight(self._text_page, index) >= BOLD_WEIGHT and not _NOT_BOLD.search(name)
         outlined = mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
         red, green, blue = self._color[:3]
         return Style(
             size=max(MIN_SIZE, round(abs(nominal_size * (a * d - b * c)) / across, 1)),
-            bold=bool(_BOLD.search(name) or flags & _FORCE_BOLD_FLAG or heavy or outlined),
-            italic=bool(_ITALIC.search(name) or flags & _ITALIC_FLAG or abs(a * c + b * d) > SLANT * across * up),
-            font=name,
+            bold=face.bold or outlined,
+            italic=face.italic or abs(a * c + b * d) > SLANT * across * up,
+            font=face.name,
             color=red << 16 | green << 8 | blue,
-            monospace=bool(_MONOSPACE.search(name)),
+            monospace=face.monospace,
         )
-
-    def _font(self, index: int) -> tuple[str, int]:
-        name, flags = ctypes.create_string_buffer(256), ctypes.c_int()
-        pdfium.FPDFText_GetFontInfo(self._text_page, index, name, len(name), flags)
-        return _SUBSET_TAG.sub("", name.value.decode(errors="replace")), flags.value

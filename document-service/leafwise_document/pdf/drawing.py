@@ -1,0 +1,96 @@
+"""Emphasis that is drawn rather than set in a font: underlines, and text printed twice to look bold."""
+
+import ctypes
+from bisect import bisect
+from collections import deque
+from collections.abc import Sequence
+from itertools import compress, pairwise, repeat
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from leafwise_document.pdf import calls
+from leafwise_document.pdf.frames import Box, upright
+
+# In points. The box of a stroked line is twice as thick as its ink.
+MAX_THICKNESS, MIN_LENGTH = 3.0, 4.0
+# In heights of the line: how far above and below the foot of its box an underline may lie.
+ABOVE, BELOW = 0.3, 0.12
+# In heights of the line. A rule that sticks out further than this is a border.
+OVERHANG = 0.45
+# In points. A second strike lies this close to the first.
+STRIKE_OFFSET, SHAPE_TOLERANCE = 0.8, 0.05
+# With more paths than this, a page is a map or a chart.
+MAX_PATHS = 5000
+
+
+class PageObjects:
+    """All that a page draws, in order, with the text that PDFium leaves out as a repeat."""
+
+    def __init__(self, page: Any) -> None:
+        places = range(pdfium.FPDFPage_CountObjects(page))
+        self._objects: list[int] = list(map(calls.page_object, repeat(calls.address(page)), places))
+        self._next = dict(pairwise(self._objects))
+
+    def paths(self) -> list[int]:
+        is_path = map(pdfium.FPDF_PAGEOBJ_PATH.__eq__, map(calls.object_type, self._objects))
+        return list(compress(self._objects, is_path))
+
+    def after(self, page_object: int) -> int | None:
+        return self._next.get(page_object)
+
+    def is_struck_twice(self, text: int) -> bool:
+        shift = self._shift_of_twin(text)
+        return shift is not None and abs(shift) < STRIKE_OFFSET
+
+    def overlapping_twin(self, text: int) -> int | None:
+        shift = self._shift_of_twin(text)
+        return self.after(text) if shift is not None and shift >= STRIKE_OFFSET else None
+
+    def touch(self, one: int, other: int) -> bool:
+        sides = _bounds([one, other])
+        return sides[0] < sides[4] < sides[2] + STRIKE_OFFSET / 2
+
+    def _shift_of_twin(self, text: int) -> float | None:
+        """How far to the right the next object lies, if it is text of the same shape that overlaps this."""
+        twin = self.after(text)
+        if not twin or calls.object_type(twin) != pdfium.FPDF_PAGEOBJ_TEXT:
+            return None
+        left, top, right, bottom, twin_left, twin_top, twin_right, twin_bottom = _bounds([text, twin])
+        shift, drop = twin_left - left, top - twin_top
+        same_shape = abs(twin_right - right - shift) + abs(bottom - twin_bottom - drop) < SHAPE_TOLERANCE
+        return shift if same_shape and abs(drop) < STRIKE_OFFSET and twin_left < right else None
+
+
+class Rules:
+    """The thin horizontal lines of the upright page."""
+
+    def __init__(self, paths: list[int], crop: Box, turns: int) -> None:
+        sides = upright(_bounds(paths if len(paths) <= MAX_PATHS else []), crop, turns)
+        self._rules = sorted(
+            ((top + bottom) / 2, left, right)
+            for left, top, right, bottom in zip(*sides, strict=True)
+            if bottom - top < MAX_THICKNESS and right - left > MIN_LENGTH
+        )
+        self._heights = [height for height, _, _ in self._rules]
+
+    def underlines(self, left: float, top: float, right: float, bottom: float) -> list[tuple[float, float]]:
+        """The left and right ends of each, under the words in this box."""
+        height = bottom - top
+        first, last = bisect(self._heights, bottom - ABOVE * height), bisect(self._heights, bottom + BELOW * height)
+        if first == last:
+            return []
+        under = [(start, end) for _, start, end in self._rules[first:last] if start < right and left < end]
+        low, high = left - OVERHANG * height, right + OVERHANG * height
+        return under if all(low < start and end < high for start, end in under) else []
+
+
+def _bounds(objects: Sequence[int]) -> list[float]:
+    """Left, top, right and bottom of each in turn."""
+    buffer = (ctypes.c_float * (4 * len(objects)))()
+    start, step = ctypes.addressof(buffer), ctypes.sizeof(ctypes.c_float)
+    left, top, right, bottom = (
+        range(start + side * step, start + ctypes.sizeof(buffer), 4 * step) for side in range(4)
+    )
+    deque(map(calls.object_bounds, objects, left, bottom, right, top), maxlen=0)
+    return buffer[:]
