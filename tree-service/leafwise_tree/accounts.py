@@ -9,8 +9,10 @@ _SUBJECT = (
     r"(?:(?:comprehensive )?(?:income|loss|earnings)|operations|cash flows?|financial (?:position|condition)"
     r"|profit (?:or|and) loss|(?:changes in )?(?:\S+ )?(?:equity|deficit|net assets))"
 )
+# The company's name may come first, but not "Analysis of" or the like.
 _STATEMENT = re.compile(
-    rf"(?:.*\b(?=consolidated ))?{_SCOPE}(?:balance sheets?|statements? of {_SCOPE}{_SUBJECT}|{_SUBJECT} statements?)"
+    rf"(?:(?!.*\b(?:of|to|on|in|from) (?:the )?{_SCOPE}(?:balance|statement)).* (?=consolidated ))?"
+    rf"{_SCOPE}(?:balance sheets?|statements? of {_SCOPE}{_SUBJECT}|{_SUBJECT} statements?)"
     r"(?:$|,| and | \()",
     re.IGNORECASE,
 )

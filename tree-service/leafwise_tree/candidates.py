@@ -21,7 +21,8 @@ _CAPTION = re.compile(
 _CONTINUED = re.compile(r"[(–—-]\s*(?:continued|cont['’.]?d?\.?)\)?$", re.IGNORECASE)
 _FIRST_PHRASE = re.compile(r"[^.:]{2,100}(?=[.:](?:\s|$))")
 _DEFINED_TERM = re.compile(r'["“][^"”]{2,80}["”]')
-_TIGHT_NUMBER = re.compile(r"^\d{1,2}\.(?:\d{1,3}\.){0,4}\d{0,3}(?=[A-Z][A-Za-z]|[\"“])")
+_TIGHT_NUMBER = re.compile(r"\d{1,2}\.(?:\d{1,3}\.){0,4}\d{0,3}(?=[A-Z][A-Za-z]|[\"“])")
+_TYPED_RULE = re.compile(r"\s-{4,}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -41,8 +42,9 @@ class Candidate:
     """At most a few short lines stand above it."""
     fills_page: bool = False
     """Its page holds little else, as the title page of a part does."""
+    closes_page: bool = False
     signs: bool = False
-    """A signature comes straight after it."""
+    """It stands by a signature, as a party's name or an officer's title does."""
     tagged_level: int = 0
     opens_prose: bool = False
     """A paragraph comes straight after it."""
@@ -91,11 +93,13 @@ def _candidate(at: int, block: Block) -> Candidate | None:
         block.kind == "table" and (len(block.lines) > 1 or block.text.count(CELL_BREAK) > 1)
     ):
         return None
-    text = _spaced(one_line(block.text[: 2 * MAX_TITLE_CHARACTERS]))
+    if len(block.text) > 2 * MAX_TITLE_CHARACTERS and not block.lead and not _may_be_numbered(block.text):
+        return None
+    text = _tidied(block.text[: 2 * MAX_TITLE_CHARACTERS])
     number = number_of(text)
     words = text[number.length :] if number else text
     short = len(text) <= MAX_TITLE_CHARACTERS and len(block.lines) <= MAX_TITLE_LINES
-    lead = _spaced(one_line(block.text[: block.lead]))
+    lead = _tidied(block.text[: block.lead])
     if block.lead_style and _is_run_in(lead, text, number, short):
         return Candidate(at, at, block.page, lead.rstrip(" .:–—-"), block.lead_style, number, run_in=True)
     if number and number.telling and (term := _DEFINED_TERM.match(words)) and words[term.end() :]:
@@ -112,9 +116,14 @@ def _candidate(at: int, block: Block) -> Candidate | None:
     return None
 
 
-def _spaced(text: str) -> str:
-    """A tab after a number is often lost, as in "2.1License"."""
-    return _TIGHT_NUMBER.sub(r"\g<0> ", text)
+def _may_be_numbered(text: str) -> bool:
+    return text[0].isdigit() or number_of(text) is not None
+
+
+def _tidied(text: str) -> str:
+    """Typescripts underline with a row of hyphens, and the tab after a number is often lost, as in "2.1License"."""
+    text = one_line(_TYPED_RULE.sub("", text) if "----" in text else text)
+    return f"{tight[0]} {text[tight.end() :]}" if (tight := _TIGHT_NUMBER.match(text)) else text
 
 
 def _without_stop(title: str) -> str:

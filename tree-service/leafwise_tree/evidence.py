@@ -1,11 +1,19 @@
 """Which candidates are headings. Each kind of evidence adds to a candidate's weight, or takes from it."""
 
+import re
 from collections import Counter, defaultdict
 
-from leafwise_core.content import Content
+from leafwise_core.content import Content, Style
 from leafwise_tree.accounts import weigh_statements
 from leafwise_tree.candidates import Candidate, is_title_case
-from leafwise_tree.company import weigh_fellows, weigh_previews, weigh_repeats, without_cover_text, without_echoes
+from leafwise_tree.company import (
+    MIN_FELLOWS,
+    weigh_fellows,
+    weigh_previews,
+    weigh_repeats,
+    without_cover_text,
+    without_echoes,
+)
 from leafwise_tree.contents import Contents, Entry
 from leafwise_tree.sequences import weigh_numbering
 from leafwise_tree.typography import body_style, weigh_typography
@@ -16,6 +24,8 @@ LONG_TITLE_WORDS = 14
 MIN_SOUND_TAGS = 0.5
 MIN_OFFSET_VOTES = 3
 """Entries that must agree on an offset between printed and physical pages before it is believed."""
+
+_FOLIO = re.compile(r"\s(?:\d{1,3}|[ivx]{1,5})$")
 
 
 def weigh(candidates: list[Candidate], contents: Contents, content: Content) -> list[Candidate]:
@@ -35,12 +45,13 @@ def weigh(candidates: list[Candidate], contents: Contents, content: Content) -> 
 
 
 def weigh_wording(candidates: list[Candidate]) -> None:
-    """A title is a short name: not a sentence, a lead-in, a bullet or a row of figures."""
+    """A title is a short name: not a sentence, a lead-in, a bullet, a row of figures or a footer."""
+    colon_styles = _colon_styles(candidates)
     for candidate in candidates:
         words = candidate.words or candidate.title
         faults = (
             2.0 * (words.endswith((".", "。")) and not is_title_case(words)),
-            _colon_fault(candidate) if words.endswith((":", "：")) else 0.0,
+            _colon_fault(candidate, colon_styles) if words.endswith((":", "：")) else 0.0,
             3.0 * words.endswith((",", ";", "，", "；")),
             1.0 * words[0].islower(),
             3.0 * (not words[0].isalnum() and words[0] not in "\"“‘'«「（"),
@@ -48,15 +59,25 @@ def weigh_wording(candidates: list[Candidate]) -> None:
             2.0 * (sum(map(str.isalpha, words)) < len(words) / 2),
             1.0 * (candidate.run_in and not candidate.number),
             3.0 * (candidate.signs and not candidate.number),
+            4.0 * (candidate.closes_page and not candidate.number and bool(_FOLIO.search(words))),
         )
         candidate.evidence["wording"] = -sum(faults)
 
 
-def _colon_fault(candidate: Candidate) -> float:
-    """Some authors end every title with a colon. So do the labels of a form, and the words that lead into a list."""
-    if not is_title_case(candidate.words):
-        return 1.5
-    return 0.0 if candidate.leads_text and len(candidate.words.split()) > 1 else 0.5
+def _colon_styles(candidates: list[Candidate]) -> set[Style]:
+    """The bold styles in which the author ends most titles with a colon."""
+    bold = [each for each in candidates if each.style.bold and each.leads_text and not each.run_in]
+    uses = Counter(each.style for each in bold)
+    colons = Counter(each.style for each in bold if each.title.endswith(":"))
+    return {style for style, count in colons.items() if count >= max(MIN_FELLOWS, uses[style] / 2)}
+
+
+def _colon_fault(candidate: Candidate, colon_styles: set[Style]) -> float:
+    """A colon may be a habit. Otherwise it ends the label of a form, or the words that lead into a list."""
+    named = is_title_case(candidate.words)
+    if candidate.leads_text and (candidate.style in colon_styles or (named and " " in candidate.words)):
+        return 0.0
+    return 0.5 if named else 1.5
 
 
 def weigh_tags(candidates: list[Candidate]) -> None:

@@ -75,7 +75,7 @@ def _completes_number(first: Candidate, second: Candidate) -> bool:
 def _is_name_of(first: Candidate, second: Candidate, content: Content) -> bool:
     if not first.number or first.words or second.style.size < 0.8 * first.style.size:
         return False
-    if second.number and (second.number.word or len(second.number.path) > 1):
+    if second.number and (second.number.word or not first.number.word or len(second.number.path) > 1):
         return False
     # A part often has no name, and then the next line is its first heading.
     if first.number.rank == PART and second.style.size <= first.style.size:
@@ -95,7 +95,7 @@ def _wraps(first: Candidate, second: Candidate, content: Content) -> bool:
 def _is_subtitle(first: Candidate, second: Candidate, subtitles: set[str]) -> bool:
     """It gives the unit, the period or the owner of what the title names."""
     finished = first.title[-1].isalnum() and not first.title.split()[-1].islower()
-    dated = second.title[-1].isdigit() and len(second.title.split()) > 3
+    dated = second.title[-1].isdigit() and len(second.title.split()) > 2
     return finished and (second.title.startswith("(") or dated or second.key in subtitles)
 
 

@@ -19,7 +19,7 @@ Numbered = list[tuple[Candidate, Number]]
 
 def weigh_numbering(candidates: list[Candidate]) -> None:
     numbered = [(candidate, candidate.number) for candidate in candidates if candidate.number]
-    mentions = _mentions(numbered) | _intruders(numbered)
+    mentions = _mentions(numbered) | _intruders(numbered) | _doubles(numbered)
     numbered = [pair for pair in numbered if pair[0] not in mentions]
     _mark_sequences(numbered)
     list_items = _list_items(numbered) | _strays(numbered)
@@ -38,7 +38,8 @@ def _weight(candidate: Candidate, number: Number) -> float:
         return 1.0 * number.telling
     if number.telling:
         return 3.0
-    named = is_title_case(candidate.words) and len(candidate.words.split()) <= SHORT_TITLE_WORDS
+    words = candidate.words
+    named = words.isupper() or (is_title_case(words) and len(words.split()) <= SHORT_TITLE_WORDS)
     return 2.5 if named and candidate.leads_text else 1.0
 
 
@@ -71,6 +72,23 @@ def _intruders(numbered: Numbered) -> set[Candidate]:
         elif near:
             intruders.add(candidate)
     return intruders
+
+
+def _doubles(numbered: Numbered) -> set[Candidate]:
+    """Of two "Item 1A" with no other item between them, the one in plainer type is a reference on a line of its own."""
+    last: dict[object, tuple[Candidate, Number]] = {}
+    doubles = set()
+    for candidate, number in numbered:
+        if not number.word:
+            continue
+        other, its_number = last.get(number.series, (candidate, number))
+        if its_number.label.casefold() == number.label.casefold():
+            plain, bold = sorted((other, candidate), key=_loudness)
+            if bold.style.bold and not plain.style.bold and plain.style.size <= bold.style.size:
+                doubles.add(plain)
+                candidate = bold
+        last[number.series] = candidate, number
+    return doubles
 
 
 def _loudness(candidate: Candidate) -> float:

@@ -40,7 +40,11 @@ def _note_what_follows(candidate: Candidate, content: Content, excluded: set[int
     after = [at for at in nearby if content.blocks[at].kind != "running"][:2]
     blocks = [content.blocks[at] for at in takewhile(lambda at: at not in excluded, after)]
     candidate.opens_prose = candidate.run_in or any(map(_is_prose, blocks[:1]))
-    candidate.signs = not candidate.run_in and any(_SIGNATURE.search(block.text[:80]) for block in blocks[:1])
+    candidate.closes_page = not after or content.blocks[after[0]].page != candidate.page
+    before = content.blocks[max(candidate.block - 2, 0) : candidate.block]
+    signed = any("/s/" in block.text and block.page == candidate.page for block in before)
+    signs = any(_SIGNATURE.search(block.text[:80]) for block in blocks[:1])
+    candidate.signs = not candidate.opens_prose and (signs or signed)
     if blocks and blocks[0].style == candidate.style:
         del blocks[1:]
     text = next((block for block in blocks if _is_prose(block) or block.kind == "table"), None)

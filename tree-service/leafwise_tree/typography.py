@@ -55,7 +55,7 @@ def weigh_typography(candidates: list[Candidate], body: Style, content: Content)
 
 
 def _belongs_to_table(candidate: Candidate, body: Style, content: Content) -> bool:
-    """A column header sits right on its table, in small type or over the figures. A row label parts two runs of rows."""
+    """A column header sits on its table, in small type or over the figures. A row label parts two runs of rows."""
     if candidate.number or candidate.run_in or candidate.opens_page or candidate.last_block + 1 == len(content.blocks):
         return False
     before, block, table = (content.blocks[candidate.last_block + step] for step in (-1, 0, 1))
