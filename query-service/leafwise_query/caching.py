@@ -67,7 +67,7 @@ def cache_key(inquiry: Inquiry) -> str:
         [(turn.question, turn.answer) for turn in inquiry.history],
         [(e.doc_id, e.version, e.summaries_revision, e.name, e.card.model_dump_json()) for e in inquiry.entries],
         inquiry.settings.model_dump(exclude={"api_key"}),
-        [prompts.NAVIGATE, prompts.ANSWER],
+        [prompts.ROUTE, prompts.NAVIGATE, prompts.ANSWER],
     ]
     return f"answer:{hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()}"
 

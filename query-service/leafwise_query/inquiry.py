@@ -11,6 +11,8 @@ from leafwise_core.schemas.usage import Usage
 from leafwise_query.library.protocol import Entry, Library
 from leafwise_query.rank.keywords import Keywords, keywords_of
 
+MAX_MODEL_WORDS = 12
+
 
 @dataclass(slots=True)
 class Inquiry:
@@ -25,7 +27,10 @@ class Inquiry:
     keywords: Keywords = field(init=False)
     restated: str | None = None
     """A follow-up as the model put it, to stand alone."""
+    sought: list[str] = field(default_factory=list)
+    """Phrases to look for in every document, if the question is which of them mention something."""
     fell_back: bool = False
+    model_failed: bool = False
     trace: list[TraceStep] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -48,14 +53,22 @@ class Inquiry:
         self.trace.append(TraceStep(stage=stage, detail=detail, doc_id=doc_id, node=node))
 
     def restate(self, question: str) -> None:
-        self.restated = question
-        self.keywords = keywords_of(question)
-        self.note("navigate", f"Understood as: {question}")
+        """Takes a model's rewording of a follow-up. A first question needs none."""
+        if self.history and not self.restated and question.strip():
+            self.restated = question.strip()
+            self.keywords = keywords_of(self.restated)
+            self.note("navigate", f"Understood as: {self.restated}")
+
+    def look_for(self, words: Sequence[str]) -> None:
+        """Adds the words that a model expects the document to use."""
+        if listed := ", ".join(words[:MAX_MODEL_WORDS]):
+            self.keywords = keywords_of(f"{self.restated or self.request.question}\n{listed}")
+            self.note("navigate", f"Looked for: {listed}")
 
     def fall_back(self, stage: str, error: ModelError) -> str:
         """Record that the model failed, and give the warning."""
         warning = f"The model failed, so passages were found by their words instead. {error.detail}"
-        self.fell_back = True
+        self.fell_back = self.model_failed = True
         self.warnings.append(warning)
         self.note(stage, f"The model failed ({error.code}).")
         return warning

@@ -1,108 +1,104 @@
 """From open documents to evidence: the steps that searching and answering share."""
 
 import asyncio
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from leafwise_core.errors import ModelError
-from leafwise_core.schemas.answers import ChosenNode
+from leafwise_core.model import Model
 from leafwise_query.assemble.candidates import Candidate, from_choices
 from leafwise_query.assemble.packing import Budget, pack
 from leafwise_query.assemble.pieces import Piece
+from leafwise_query.breadth.intent import asks_for_overview
+from leafwise_query.breadth.overview import overview
+from leafwise_query.breadth.survey import mentions
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.protocol import Source
 from leafwise_query.navigate.choosing import Choice, choose_sections
+from leafwise_query.navigate.showing import View
 from leafwise_query.rank.scoring import Scorer
 from leafwise_query.rank.sections import Hit, explain, rank_excerpts
+from leafwise_query.reporting import report_left_out
 
 # Beyond these, a match by words is noise, however much budget is left.
 MAX_HITS = 200
-# A warning names this many of the sections that were cut short.
-NAMED_IN_WARNING = 3
+# Titles hide things, so this many of the best matches join the model's sections, after each of those has had two turns.
+ADDED_HITS = 3
+TURNS_BEFORE_HITS = 2
+
+Extent = Literal["sections", "whole", "overview", "survey"]
 
 
 @dataclass(frozen=True, slots=True)
 class Findings:
+    sources: list[Source]
     scorer: Scorer
     hits: list[Hit]
-    choices: list[Choice]
+    choices: list[Choice] = field(default_factory=list)
     """The model's. Where there are none, the hits stand in."""
-    model_failed: bool = False
+    extent: Extent = "sections"
 
 
 async def find(inquiry: Inquiry, sources: list[Source]) -> Findings:
-    findings = await asyncio.to_thread(_by_words, inquiry, sources)
-    if not inquiry.model or not sources:
-        return findings
-    try:
-        choices = await choose_sections(inquiry, inquiry.model, sources, findings.hits)
-    except ModelError as error:
-        inquiry.fall_back("navigate", error)
-        return replace(findings, model_failed=True)
-    if inquiry.restated:
-        findings = await asyncio.to_thread(_by_words, inquiry, sources)
-    if not choices:
+    if inquiry.sought:
+        return Findings(sources, Scorer(inquiry.keywords, sources), [], extent="survey")
+    findings = await asyncio.to_thread(by_words, inquiry, sources)
+    if inquiry.model and sources and not inquiry.model_failed:
+        try:
+            return await navigated(inquiry, inquiry.model, findings)
+        except ModelError as error:
+            inquiry.fall_back("navigate", error)
+    return replace(findings, extent="overview") if sources and asks_for_overview(inquiry.request.question) else findings
+
+
+async def navigated(inquiry: Inquiry, model: Model, findings: Findings, note: str = "") -> Findings:
+    """What the model chooses now comes before what it chose earlier."""
+    sources = findings.sources
+    summaries = {source: await inquiry.library.summaries(source.entry) for source in sources}
+    view = View(
+        {source: source.volume.children[None] for source in sources}, summaries, findings.scorer, findings.hits, note
+    )
+    chosen = await choose_sections(inquiry, model, view)
+    inquiry.look_for(chosen.words)
+    if not (chosen.choices or chosen.overview or findings.choices):
         inquiry.fell_back = True
         inquiry.warnings.append("The model chose no section, so sections were found by their words instead.")
-    return replace(findings, choices=choices)
+    again = await asyncio.to_thread(by_words, inquiry, sources)
+    return replace(
+        again, choices=chosen.choices + findings.choices, extent="overview" if chosen.overview else "sections"
+    )
 
 
-def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece]:
-    """Best first. It counts tokens, so call it off the event loop."""
-    if findings.choices:
-        candidates = from_choices(findings.choices, findings.hits)
-        pieces = pack(candidates, budget, findings.scorer)
-        _report_left_out(inquiry, candidates, pieces)
-    else:
-        hits = findings.hits[: max(MAX_HITS, budget.pages or 0)]
-        pieces = pack((Candidate(hit.source, hit.excerpt, "") for hit in hits), budget, findings.scorer)
-        pieces = [replace(piece, reason=explain(piece.passages, findings.scorer)) for piece in pieces]
-    return pieces
-
-
-def report_sections(inquiry: Inquiry, findings: Findings, pieces: list[Piece]) -> list[ChosenNode]:
-    """The sections that gave evidence. The trace is told why each was chosen, and how much they gave."""
-    chosen: dict[tuple[int, str], ChosenNode] = {}
-    for choice in _fruitful(findings.choices, pieces):
-        doc_id, node = choice.source.entry.doc_id, choice.nodes[0]
-        if (doc_id, node.id) not in chosen:
-            inquiry.note("navigate" if findings.choices else "rank", f"{node.title}: {choice.reason}", doc_id, node.id)
-            chosen[doc_id, node.id] = ChosenNode(
-                doc_id=doc_id,
-                node=node.id,
-                title=node.title,
-                start_index=node.first_page,
-                end_index=node.last_page,
-                reason=choice.reason,
-            )
-    pages = {(piece.source, piece.excerpt.page) for piece in pieces}
-    inquiry.note("assemble", f"Passages: {sum(len(piece.passages) for piece in pieces)}. Pages: {len(pages)}.")
-    return list(chosen.values())
-
-
-def _by_words(inquiry: Inquiry, sources: list[Source]) -> Findings:
+def by_words(inquiry: Inquiry, sources: list[Source]) -> Findings:
     scorer = Scorer(inquiry.keywords, sources)
     own = inquiry.keywords.own
     # Earlier turns may sharpen a question, but must not answer one that the documents know nothing of.
     known = not own or any(source.volume.words.holders(term) for source in sources for term in own)
-    return Findings(scorer, rank_excerpts(sources, scorer) if known else [], [])
+    return Findings(sources, scorer, rank_excerpts(sources, scorer) if known else [])
 
 
-def _fruitful(choices: list[Choice], pieces: list[Piece]) -> Iterator[Choice]:
-    """A choice of one node for each that gave evidence."""
-    if not choices:
-        yield from (Choice(piece.source, [piece.excerpt.node], piece.reason) for piece in pieces)
-    read = {(piece.source, node.id) for piece in pieces for node in piece.source.volume.lineage(piece.excerpt.node)}
-    for choice in choices:
-        yield from (replace(choice, nodes=[node]) for node in choice.nodes if (choice.source, node.id) in read)
+def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece]:
+    """Best first. It counts tokens, so call it off the event loop."""
+    if findings.extent == "survey":
+        return mentions(findings.sources, inquiry.sought)
+    if findings.extent == "overview":
+        return overview(findings.sources, budget)
+    chosen = from_choices(findings.choices, findings.hits)
+    pieces = pack(_with_hits(chosen, findings, budget), budget, findings.scorer)
+    report_left_out(inquiry, chosen, pieces)
+    return [
+        piece if piece.reason else replace(piece, reason=explain(piece.passages, findings.scorer)) for piece in pieces
+    ]
 
 
-def _report_left_out(inquiry: Inquiry, candidates: list[Candidate], pieces: list[Piece]) -> None:
-    whole = {(piece.source, piece.excerpt.place) for piece in pieces if piece.whole}
-    left_out = [each for each in candidates if (each.source, each.excerpt.place) not in whole]
-    if titles := list(dict.fromkeys(f'"{each.excerpt.node.title}"' for each in left_out)):
-        more = f" and {len(titles) - NAMED_IN_WARNING} more" if len(titles) > NAMED_IN_WARNING else ""
-        inquiry.warnings.append(
-            "The chosen sections exceed the budget, so the parts that match best were kept. "
-            f"Text was left out of {', '.join(titles[:NAMED_IN_WARNING])}{more}."
-        )
+def _with_hits(chosen: Sequence[Candidate], findings: Findings, budget: Budget) -> list[Candidate]:
+    """A request for some number of pages gets that many, if so many match."""
+    taken = {(each.source, each.excerpt.place) for each in chosen}
+    hits = [Candidate(hit.source, hit.excerpt, "") for hit in findings.hits[: max(MAX_HITS, budget.pages or 0)]]
+    early, late = (
+        [each for each in part if (each.source, each.excerpt.place) not in taken]
+        for part in (hits[:ADDED_HITS], hits[ADDED_HITS:])
+    )
+    at = TURNS_BEFORE_HITS * len(findings.choices)
+    return [*chosen[:at], *early, *chosen[at:], *(late if budget.pages or not chosen else ())]

@@ -9,18 +9,20 @@ from leafwise_query.assemble.packing import Budget
 from leafwise_query.assemble.pieces import as_evidence
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.protocol import Library
-from leafwise_query.retrieval import assemble, find, report_sections
+from leafwise_query.reporting import report_sections
+from leafwise_query.retrieval import assemble, find
 from leafwise_query.route import route
+from leafwise_query.scope import entries_for
 
 
 async def search(request: SearchRequest, library: Library, settings: Settings, model: Model | None) -> SearchResult:
-    inquiry = Inquiry(request, library, await library.entries(request.doc_ids), settings, model)
+    inquiry = Inquiry(request, library, await entries_for(request, library), settings, model)
     findings = await find(inquiry, await route(inquiry))
     pieces = await asyncio.to_thread(assemble, inquiry, findings, Budget.of(request))
-    report_sections(inquiry, findings, pieces)
+    report_sections(inquiry, findings.choices, pieces)
     return SearchResult(
         evidence=[as_evidence(piece) for piece in pieces],
-        mode="model" if findings.choices else "extractive",
+        mode="model" if inquiry.usage.calls and not inquiry.fell_back else "extractive",
         trace=inquiry.trace,
         usage=inquiry.usage,
         warnings=inquiry.all_warnings(),

@@ -15,6 +15,7 @@ from leafwise_query.answering import answer_inquiry
 from leafwise_query.caching import AnswerCache, replay
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.stored import StoredLibrary
+from leafwise_query.scope import entries_for
 from leafwise_query.searching import search
 
 
@@ -34,7 +35,7 @@ class Queries:
 
     async def answer(self, request: QueryRequest, history: list[Exchange]) -> AsyncIterator[AnswerEvent]:
         started = time.perf_counter()
-        entries = await self._library.entries(request.doc_ids)
+        entries = await entries_for(request, self._library)
         settings = await self._settings.current()
         inquiry = Inquiry(request, self._library, entries, settings, self._model(settings), history)
         if known := await self._answers.get(inquiry):

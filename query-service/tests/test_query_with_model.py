@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -92,7 +93,7 @@ async def test_markers_side_by_side_support_a_sentence_together(ask, model_serve
 @pytest.mark.parametrize("chosen", [("3.1", "Cash flows"), ("2.1", "2.1 Cash flows"), ("9", "cash flows")])
 async def test_the_title_decides_when_a_printed_number_is_given_for_an_id(ask, model_server, chosen):
     model_server.queue(navigation(chosen), "Yes [s1].")
-    assert [node.node for node in (await ask())[-1].result.relevant_nodes] == ["3.1"]
+    assert [node.node for node in (await ask())[-1].result.relevant_nodes][:1] == ["3.1"]
 
 
 async def test_words_stand_in_when_no_chosen_section_exists(ask, model_server):
@@ -210,3 +211,58 @@ async def test_a_title_that_the_model_mends_still_agrees(ask, library, model_ser
     doc_id = library.add("filing.pdf", *document(("1", "Item 1. Busines s.", 1, "We make glue.")))
     model_server.queue(navigation(("1", "Item 1. Business")), "Glue [s2].")
     assert (await ask(doc_ids=[doc_id]))[-1].result.warnings == []
+
+
+async def test_a_short_document_is_sent_whole_in_one_call(ask, model_server, monkeypatch):
+    monkeypatch.undo()
+    model_server.queue("Berg [s1].")
+    await ask()
+    [request] = model_server.requests
+    assert all(words in request.text for words in ("patient work", "Berg", "The evidence is the whole text."))
+
+
+async def test_a_long_folded_branch_is_opened_by_a_further_call(ask, library, model_server):
+    chapters = [(str(n), f"Chapter {n}", 1) for n in (1, 2)]
+    topics = [(f"2.{n}", f"Topic {n}", n, "Nothing of note here. " * 9) for n in range(1, 900)]
+    doc_id = library.add("manual.pdf", *document(*chapters, *topics))
+
+    def choosing_the_run_of_topic_800(request):
+        if not request.wants_json:
+            return "Nothing [s1]."
+        runs = re.findall(r"^(2\.(\d+)-2\.(\d+)) ", request.text, re.MULTILINE)
+        return navigation(next((run, "") for run, first, last in runs if int(first) <= 800 <= int(last)))
+
+    model_server.queue(navigation(("2", "Chapter 2")))
+    model_server.responder = choosing_the_run_of_topic_800
+    result = (await ask("Wibble?", doc_ids=[doc_id], context_tokens=4096))[-1].result
+    assert "2 | Chapter 2 | p1-899 (+899 inside)" in model_server.requests[0].text
+    assert "2.800" in [node.node for node in result.relevant_nodes]
+
+
+async def test_the_models_words_bring_a_section_that_its_title_hid(ask, model_server):
+    model_server.queue(navigation(("1", "Letter")) | {"words": ["Oslo plant"]}, "In 2031 [s1].")
+    result = (await ask("When must we move out?"))[-1].result
+    assert [(node.node, node.reason[:7]) for node in result.relevant_nodes][:2] == [
+        ("1", "It shou"),
+        ("2.2", "Matches"),
+    ]
+
+
+async def test_the_model_may_ask_for_more_once(ask, model_server):
+    model_server.queue(
+        CASH_FLOWS, Reply(["MO", "RE: the auditor's ", "name"]), navigation(("3.2", "Audit")), "Berg [s1]."
+    )
+    result = (await ask())[-1].result
+    _, first, again, second = (request.text for request in model_server.requests)
+    assert ("MORE:" in first, "Berg" in first, "MORE:" in second, "Berg" in second) == (True, False, False, True)
+    assert "already read: 3.1. Choose others that would give what they lacked: the auditor's name" in again
+    assert result.answer == "Berg [1]."
+
+
+async def test_across_a_library_a_first_call_chooses_the_documents(ask, library, model_server):
+    for year in range(2011, 2017):
+        library.add(f"{year}.pdf", *document(("1", "Spending", 1, f"Purchases of equipment were {year - 2000}.")))
+    model_server.queue({"documents": [4, 99]}, navigation(("1", "Spending")), "They were 13 [s2].")
+    result = (await ask())[-1].result
+    assert "4 | 2013.pdf" in model_server.requests[0].text
+    assert ([citation.doc_name for citation in result.citations], result.usage.calls) == (["2013.pdf"], 3)

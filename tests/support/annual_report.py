@@ -16,6 +16,8 @@ def annual_report(spent="1,577", password=None):
     pdf.page().heading("Employees", bookmark=True).paragraph("We employed 940 people at the end of the year.")
     pdf.page().heading(SECTION, bookmark=True).paragraph(f"We spent ${spent} thousand on new kilns in 2018.")
     pdf.page().heading("Lawsuits", bookmark=True).paragraph("A supplier has sued us over a late payment for clay.")
+    for _ in range(60):  # So that it is not short enough to be sent whole.
+        pdf.paragraph("Further particulars may be had from the registrar, upon written request. " * 3)
     return pdf.to_bytes()
 
 

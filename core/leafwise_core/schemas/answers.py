@@ -1,18 +1,31 @@
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, JsonValue, StringConstraints
 
 from leafwise_core.schemas.base import Input, Schema
+from leafwise_core.schemas.documents import Kind
 from leafwise_core.schemas.usage import Usage
 
 Mode = Literal["model", "extractive"]
 Question = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
 
+class Filters(Input):
+    """A document must pass all that are given."""
+
+    collection: str | None = None
+    kind: Kind | None = None
+    period: str | None = None
+    """Part of the card's period, such as "2018"."""
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    """Each of these must equal the document's own."""
+
+
 class SearchRequest(Input):
     question: Question
     doc_ids: list[int] | None = Field(None, min_length=1, max_length=10_000)
     """Null searches all that the caller may read."""
+    filters: Filters = Filters()
     max_pages: int | None = Field(None, ge=1, le=10_000)
     max_tokens: int | None = Field(None, ge=100)
 

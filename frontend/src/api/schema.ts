@@ -1008,6 +1008,28 @@ export interface components {
             /** Url */
             url: string | null;
         };
+        /**
+         * Filters
+         * @description A document must pass all that are given.
+         */
+        Filters: {
+            /** Collection */
+            collection?: string | null;
+            /** Kind */
+            kind?: ("contract" | "policy" | "financial_report" | "specification" | "medical_protocol" | "general") | null;
+            /**
+             * Period
+             * @description Part of the card's period, such as "2018".
+             */
+            period?: string | null;
+            /**
+             * Metadata
+             * @description Each of these must equal the document's own.
+             */
+            metadata?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+        };
         /** Health */
         Health: {
             /**
@@ -1344,6 +1366,12 @@ export interface components {
              * @description Null searches all that the caller may read.
              */
             doc_ids?: number[] | null;
+            /**
+             * @default {
+             *       "metadata": {}
+             *     }
+             */
+            filters?: components["schemas"]["Filters"];
             /** Max Pages */
             max_pages?: number | null;
             /** Max Tokens */
@@ -1383,6 +1411,12 @@ export interface components {
              * @description Null searches all that the caller may read.
              */
             doc_ids?: number[] | null;
+            /**
+             * @default {
+             *       "metadata": {}
+             *     }
+             */
+            filters?: components["schemas"]["Filters"];
             /** Max Pages */
             max_pages?: number | null;
             /** Max Tokens */

@@ -1,9 +1,10 @@
 """All that answering needs from wherever the documents are kept."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from leafwise_core.schemas.documents import Card
+from leafwise_core.schemas.documents import DEFAULT_COLLECTION, Card
 from leafwise_query.library.volume import Volume
 
 
@@ -16,6 +17,8 @@ class Entry:
     name: str
     card: Card
     summaries_revision: int = 0
+    collection: str = DEFAULT_COLLECTION
+    metadata: Mapping[str, object] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -32,7 +32,15 @@ class StoredLibrary:
     async def entries(self, doc_ids: list[int] | None) -> list[Entry]:
         documents = {document.doc_id: document for document in await self._storage.searchable(doc_ids)}
         return [
-            Entry(doc_id, document.version, document.name, document.card, document.summaries_revision)
+            Entry(
+                doc_id,
+                document.version,
+                document.name,
+                document.card,
+                document.summaries_revision,
+                document.collection,
+                document.metadata,
+            )
             for doc_id, document in sorted(documents.items())
         ]
 

@@ -1,27 +1,23 @@
-"""The first model call: from outlines to sections."""
+"""The navigating call: from outlines to sections, opening a folded branch where it is too long to read."""
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from leafwise_core.errors import ModelError
-from leafwise_core.model import Message, Model
-from leafwise_core.tokens import count_tokens
+from leafwise_core.model import Model
 from leafwise_core.tree import Node
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.protocol import Source
-from leafwise_query.navigate.outline import Outline, line_of, outline_of
+from leafwise_query.navigate.outline import Outline
 from leafwise_query.navigate.reply import Navigation, Section, nodes_meant
-from leafwise_query.prompts import navigation_messages, tagged
-from leafwise_query.rank.sections import Hit
-from leafwise_query.window import ROOM_SHARES, may_narrow, recent_turns, reply_tokens, room_beside
+from leafwise_query.navigate.showing import MAX_SECTIONS, View, prompt_for
+from leafwise_query.prompts import OPENED
+from leafwise_query.window import ROOM_SHARES, may_narrow, reply_tokens
 
-MAX_SECTIONS = 8
-# However large the context, every question pays for the outline.
-MAX_OUTLINE_TOKENS = 16_000
-MAX_HINTS = 12
-# Of the room, kept for the hints and for the tags around the outlines.
-HINT_SHARE = 0.15
+# About ten pages. Within a shorter branch, words find the place well enough to save a call.
+MIN_OPENED_CHARACTERS = 35_000
+MAX_OPENINGS = 3
 NO_REASON = "Chosen by the model"
 
 
@@ -33,64 +29,67 @@ class Choice:
     reason: str
 
 
-async def choose_sections(inquiry: Inquiry, model: Model, sources: list[Source], hits: list[Hit]) -> list[Choice]:
-    """The most important first. What the model names wrongly is dropped, with a warning."""
-    summaries = [await inquiry.library.summaries(source.entry) for source in sources]
-    for share in ROOM_SHARES:
-        outlines, messages = await asyncio.to_thread(_prompt, inquiry, sources, summaries, hits, share)
-        try:
-            reply = await model.json(
-                messages, Navigation, purpose="navigate", max_tokens=reply_tokens(inquiry.settings)
-            )
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    choices: list[Choice]
+    """The most important first."""
+    words: list[str]
+    """That the answer is likely to be printed with."""
+    overview: bool
+    """The question is about the documents as a whole."""
+
+
+async def choose_sections(inquiry: Inquiry, model: Model, view: View) -> Chosen:
+    """What the model names wrongly is dropped, with a warning."""
+    first, outlines = await _ask(inquiry, model, view)
+    inquiry.restate(first.question)
+    choices = await asyncio.to_thread(_checked, inquiry, first.sections, outlines)
+    for _ in range(0 if first.overview else MAX_OPENINGS):
+        if not (folded := [choice for choice in choices if _is_folded(choice, outlines.get(choice.source))]):
             break
-        except ModelError as error:
-            if not may_narrow(error, share):
-                raise
-    if inquiry.history and reply.question.strip():
-        inquiry.restate(reply.question.strip())
-    for source, outline in outlines.items():
-        if folded := len(source.volume.nodes) - len(outline.shown):
-            inquiry.note("navigate", f"{folded} sections were folded to fit the outline in.", source.entry.doc_id)
-    return await asyncio.to_thread(_checked, inquiry, reply.sections[:MAX_SECTIONS], outlines)
+        inquiry.note("navigate", f"Opened {', '.join(choice.nodes[0].title for choice in folded)}.")
+        reply, outlines = await _ask(inquiry, model, replace(view, roots=_roots(folded), note=OPENED))
+        if not (inner := await asyncio.to_thread(_checked, inquiry, reply.sections, outlines)):
+            break
+        at = choices.index(folded[0])
+        choices = [*choices[:at], *inner, *(choice for choice in choices[at:] if choice not in folded)]
+    return Chosen(choices, first.words, first.overview)
 
 
-def _prompt(
-    inquiry: Inquiry, sources: list[Source], summaries: list[dict[str, str]], hits: list[Hit], share: float
-) -> tuple[dict[Source, Outline], list[Message]]:
-    asked = (recent_turns(inquiry.history, inquiry.settings), inquiry.request.question, MAX_SECTIONS)
-    room = share * min(MAX_OUTLINE_TOKENS, room_beside(navigation_messages("", "", *asked), inquiry.settings))
-    each = int(room * (1 - HINT_SHARE) / len(sources))
-    outlines = {
-        source: outline_of(source.volume, _by_node(source, by_key), each)
-        for source, by_key in zip(sources, summaries, strict=True)
-    }
-    text = "\n".join(
-        tagged("outline", outline.text, document=number, name=source.entry.name, title=source.entry.card.title)
-        for number, (source, outline) in enumerate(outlines.items(), 1)
-    )
-    return outlines, navigation_messages(text, _hints(hits, outlines, int(room) - count_tokens(text)), *asked)
+async def _ask(
+    inquiry: Inquiry, model: Model, view: View, tries: Sequence[float] = ROOM_SHARES
+) -> tuple[Navigation, dict[Source, Outline]]:
+    outlines, messages = await asyncio.to_thread(prompt_for, inquiry, view, tries[0])
+    try:
+        reply = await model.json(messages, Navigation, purpose="navigate", max_tokens=reply_tokens(inquiry.settings))
+    except ModelError as error:
+        if not may_narrow(error, tries[0]):
+            raise
+        return await _ask(inquiry, model, view, tries[1:])
+    return reply, outlines
 
 
-def _by_node(source: Source, by_key: dict[str, str]) -> dict[str, str]:
-    return {node: by_key[key] for node, key in source.volume.text_keys.items() if key in by_key} if by_key else {}
+def _is_folded(choice: Choice, outline: Outline | None) -> bool:
+    volume, first = choice.source.volume, choice.nodes[0]
+    children = volume.children.get(first.id)
+    if not outline or (len(choice.nodes) == 1 and (not children or children[0].id in outline.shown)):
+        return False
+    blocks = (block for node in choice.nodes for block in volume.content.blocks[node.start : node.end])
+    return sum(len(block.text) for block in blocks) > MIN_OPENED_CHARACTERS
 
 
-def _hints(hits: list[Hit], outlines: dict[Source, Outline], room: int) -> str:
-    """The lines of the best-matching nodes that folding hid."""
-    lines: dict[Source, list[str]] = {source: [] for source in outlines}
-    for hit in hits[:MAX_HINTS]:
-        line = line_of(hit.excerpt.node)
-        hidden = hit.excerpt.node.id not in outlines[hit.source].shown
-        if hidden and line not in lines[hit.source] and (room := room - count_tokens(line)) > 0:
-            lines[hit.source].append(line)
-    numbered = enumerate(lines.values(), 1)
-    return "\n".join(tagged("hints", "\n".join(found), document=number) for number, found in numbered if found)
+def _roots(folded: list[Choice]) -> dict[Source, Sequence[Node]]:
+    roots: dict[Source, dict[int, Node]] = {}
+    for choice in folded:
+        inside = choice.nodes if len(choice.nodes) > 1 else choice.source.volume.children[choice.nodes[0].id]
+        roots.setdefault(choice.source, {}).update((node.start, node) for node in inside)
+    return {source: [nodes[start] for start in sorted(nodes)] for source, nodes in roots.items()}
 
 
 def _checked(inquiry: Inquiry, sections: Sequence[Section], outlines: dict[Source, Outline]) -> list[Choice]:
     numbered = dict(enumerate(outlines, 1))
     choices: dict[tuple[Source, str, int], Choice] = {}
-    for section in sections:
+    for section in sections[:MAX_SECTIONS]:
         source = numbered.get(section.document if len(numbered) > 1 else 1)
         if not source or not (nodes := nodes_meant(section, source.volume, outlines[source])):
             inquiry.warnings.append(f'The model chose a section that does not exist: {section.id} "{section.title}".')

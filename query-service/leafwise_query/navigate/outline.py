@@ -1,6 +1,7 @@
 """A tree as the model sees it. One that is too large is folded, so every page stays within reach of some line."""
 
-from collections import deque
+import heapq
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leafwise_core.tokens import count_tokens
@@ -9,7 +10,7 @@ from leafwise_query.library.volume import Volume
 from leafwise_query.prompts import as_data
 
 # A longer title is a paragraph that was taken for a heading.
-MAX_TITLE_CHARS = 140
+MAX_TITLE_CHARS = 110
 # Each end of a run shows this much of its title.
 RUN_TITLE_CHARS = 40
 
@@ -20,38 +21,43 @@ class Outline:
     shown: frozenset[str]
     """The nodes that have a line of their own."""
     runs: dict[str, list[Node]]
-    """Top-level nodes that had to share a line, by that line's id."""
+    """Roots that had to share a line, by that line's id."""
 
 
-def outline_of(volume: Volume, summaries: dict[str, str], room: int) -> Outline:
-    """Titles come before summaries, and upper levels before lower. Summaries are by node id."""
-    top = volume.children.get(None, [])
-    if (spent := _cost(volume, top, room)) > room:
-        return _in_runs(top, room)
-    lines = {node.id: line_of(node) for node in top}
-    waiting = deque(top)
+def outline_of(volume: Volume, roots: Sequence[Node], summaries: dict[str, str], room: int, extra: int = 0) -> Outline:
+    """The longest branches open first, so what stays folded is short. Summaries get the rest, and `extra`."""
+    if (spent := _cost(volume, roots, room)) > room:
+        return _in_runs(roots, room)
+    lines = {node.id: line_of(node) for node in roots}
+    waiting = sorted(map(_by_length, roots))
     while waiting:
-        node = waiting.popleft()
+        node = volume.nodes[heapq.heappop(waiting)[-1]]
         children = volume.children.get(node.id, [])
         if spent + (cost := _cost(volume, children, room - spent)) <= room:
             spent += cost
             lines |= {child.id: line_of(child) for child in children}
-            waiting.extend(children)
+            for child in children:
+                heapq.heappush(waiting, _by_length(child))
         else:
             lines[node.id] += _fold_mark(volume, node)
-    for node_id in lines:
-        summary = f" | {as_data(summaries[node_id])}" if node_id in summaries else ""
-        if summary and spent + (cost := count_tokens(summary)) <= room:
+    shown = [node for node in volume.tree.nodes if node.id in lines]
+    for node in sorted(shown, key=lambda node: node.start - node.own_end):
+        summary = f" | {as_data(summaries[node.id])}" if node.id in summaries else ""
+        if summary and spent + (cost := count_tokens(summary)) <= room + extra:
             spent += cost
-            lines[node_id] += summary
-    return Outline("\n".join(lines[node.id] for node in volume.tree.nodes if node.id in lines), frozenset(lines), {})
+            lines[node.id] += summary
+    return Outline("\n".join(lines[node.id] for node in shown), frozenset(lines), {})
 
 
 def line_of(node: Node) -> str:
     return f"{node.id} | {_title(node, MAX_TITLE_CHARS)} | {_pages(node.first_page, node.last_page)}"
 
 
-def _cost(volume: Volume, nodes: list[Node], limit: int) -> int:
+def _by_length(node: Node) -> tuple[int, int, int, str]:
+    return node.first_page - node.last_page, node.start - node.end, node.start, node.id
+
+
+def _cost(volume: Volume, nodes: Sequence[Node], limit: int) -> int:
     """Of their lines, each folded. Counting stops once it passes the limit."""
     cost = 0
     for node in nodes:
@@ -64,12 +70,11 @@ def _fold_mark(volume: Volume, node: Node) -> str:
     return f" (+{len(volume.children[node.id])} inside)" if node.id in volume.children else ""
 
 
-def _in_runs(nodes: list[Node], room: int) -> Outline:
+def _in_runs(nodes: Sequence[Node], room: int) -> Outline:
     size = 2
     while True:
-        runs = {
-            f"{run[0].id}-{run[-1].id}": run for at in range(0, len(nodes), size) for run in [nodes[at : at + size]]
-        }
+        chunks = (list(nodes[at : at + size]) for at in range(0, len(nodes), size))
+        runs = {f"{run[0].id}-{run[-1].id}": run for run in chunks}
         text = "\n".join(_run_line(run_id, run[0], run[-1]) for run_id, run in runs.items())
         if (cost := count_tokens(text)) <= room or len(runs) <= 1:
             return Outline(text, frozenset(), runs)

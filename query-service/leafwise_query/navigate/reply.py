@@ -25,6 +25,8 @@ class Section(BaseModel):
 class Navigation(BaseModel):
     question: str = ""
     sections: list[Section]
+    words: list[str] = []
+    overview: bool = False
 
 
 def nodes_meant(section: Section, volume: Volume, outline: Outline) -> list[Node]:

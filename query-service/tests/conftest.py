@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def no_document_is_short(monkeypatch):
+    """These tests' documents are tiny, and would be sent whole instead of being navigated."""
+    monkeypatch.setattr("leafwise_query.answer.rounds.SHORT_CHARACTERS", 0)

@@ -1,0 +1,56 @@
+import pytest
+
+from leafwise_core.schemas.answers import SearchRequest
+from leafwise_core.schemas.documents import Card
+from leafwise_core.schemas.settings import Settings
+from leafwise_query.answering import answer
+from leafwise_query.breadth.intent import asks_for_overview
+from leafwise_query.memory import MemoryLibrary
+from leafwise_query.searching import search
+from support.volumes import document
+
+
+@pytest.fixture
+def library():
+    library = MemoryLibrary()
+    for year in range(2001, 2013):
+        text = "A cyber attack closed the mill." if year % 2 else "The attack on costs went on. Cyber Monday was busy."
+        library.add(f"{year}.pdf", *document(("1", "Events", 1, text)), Card(period=f"year ended May 31, {year}"))
+    return library
+
+
+async def result_of(library, question):
+    return [event async for event in answer(SearchRequest(question=question), library, Settings(), None)][-1].result
+
+
+async def test_every_document_that_mentions_something_is_listed(library):
+    result = await result_of(library, "Which of these mention cyber attacks?")
+    assert [citation.doc_name for citation in result.citations] == [f"{year}.pdf" for year in range(2001, 2013, 2)]
+    assert result.answer.startswith("Found “cyber attacks” in 6 of the 12 documents.")
+
+
+async def test_a_summary_draws_on_every_main_section():
+    library = MemoryLibrary()
+    topics = ["clay", "kilns", "glazes", "sales", "debts", "plans"]
+    sections = [
+        (str(n), topic, n, f"This part of the report tells at some length about our {topic}.")
+        for n, topic in enumerate(topics, 1)
+    ]
+    library.add("report.pdf", *document(*sections))
+    assert [citation.title for citation in (await result_of(library, "Summarise this document.")).citations] == topics
+
+
+def test_a_summary_of_one_subject_is_an_ordinary_question():
+    assert [asks_for_overview(each) for each in ("What is this report about?", "Summarize the lease terms")] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("filters", "found"), [({"period": "2003"}, [3]), ({"kind": "contract"}, []), ({"metadata": {"team": None}}, [])]
+)
+async def test_filters_narrow_the_library(library, filters, found):
+    result = await search(SearchRequest(question="cyber attack", filters=filters), library, Settings(), None)
+    assert [each.doc_id for each in result.evidence] == found
+    assert result.warnings == ([] if found else ["No document passes the filters."])
