@@ -46,7 +46,8 @@ def _mend_spaces(titles: Sequence[Block], words: Counter[str]) -> None:
     for block, at, head, tail in reversed(splits):
         stray = [piece for piece in (head, tail) if words[piece] == as_piece[piece]]
         # "Web site" is no fault in a document that also has "website".
-        is_broken = len(stray) == 2 or (stray and min(len(head), len(tail)) <= MAX_SPLINTER)
+        is_broken = bool(stray) and min(len(head), len(tail)) <= MAX_SPLINTER
+        is_broken |= len(stray) == 2 and (block.style.bold or block.text.isupper())
         if is_broken and all(line.end != at for line in block.lines):
             _remove(block, at)
 

@@ -17,7 +17,7 @@ WORD_OF_ONE_DIRECTION = re.compile(
     rf"[^\s\x00A-Za-z]*[{_RIGHT_TO_LEFT}][^\s\x00A-Za-z]*|[^\s\x00\x02\ufffe{_RIGHT_TO_LEFT}]+[\x02\ufffe]?"
 )
 _GLUED_NUMBER = re.compile(
-    r"\n(?:\d{1,2}\.(?:\d{1,3}\.)*\d{0,3}(?=[“\"]?[A-Z][A-Za-z])|\(\w{1,4}\)(?=[“\"]?[A-Za-z]{2}))"
+    r"\n(?:\d{1,2}\.(?=[“\"]?[A-Z])|\d{1,2}(?:\.\d{1,3})+\.?|\(\w{1,4}\))(?=[“\"]?[A-Za-z]{2})",
 )
 _LAST_F = re.compile(r"f(?=\s)")
 
