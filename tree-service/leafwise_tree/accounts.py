@@ -22,7 +22,18 @@ _AUDIT = re.compile(r"reports? of (?:the )?independent |independent auditor\S* r
 
 def is_statement(candidate: Candidate) -> bool:
     """A statement is a page of figures. Management's discussion borrows its name for prose."""
-    return candidate.tops_page and not candidate.opens_prose and bool(_STATEMENT.match(candidate.title))
+    return candidate.tops_page and not candidate.opens_prose and names_statement(candidate)
+
+
+def names_statement(candidate: Candidate) -> bool:
+    return bool(_STATEMENT.match(candidate.title))
+
+
+def is_first_note(candidate: Candidate, above: Candidate) -> bool:
+    number = candidate.number
+    return (
+        number is not None and number.path == (1,) and number.word in ("", "note") and bool(_NOTES.match(above.title))
+    )
 
 
 def is_part_of_accounts(candidate: Candidate) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from leafwise_core.content import CELL_BREAK, Block, Content, Style
 from leafwise_tree.headings import one_line
-from leafwise_tree.numbering import Number, as_letter, number_of, title_key
+from leafwise_tree.numbering import Number, as_letter, key_after, number_of
 
 MAX_TITLE_CHARACTERS = 200
 MAX_TITLE_LINES = 4
@@ -23,6 +23,7 @@ _FIRST_PHRASE = re.compile(r"[^.:]{2,100}(?=[.:](?:\s|$))")
 _DEFINED_TERM = re.compile(r'["“][^"”]{2,80}["”]')
 _TIGHT_NUMBER = re.compile(r"\d{1,2}\.(?:\d{1,3}\.){0,4}\d{0,3}(?=[A-Z][A-Za-z]|[\"“])")
 _TYPED_RULE = re.compile(r"\s-{4,}")
+_BROKEN_NUMERAL = re.compile(r"(\w+ [IVX]+) ([IVX]+)")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -37,6 +38,8 @@ class Candidate:
     number: Number | None
     run_in: bool = False
     """Its paragraph goes on in the same block."""
+    in_table: bool = False
+    """It is the first row of a table."""
     opens_page: bool = False
     tops_page: bool = False
     """At most a few short lines stand above it."""
@@ -56,15 +59,20 @@ class Candidate:
     listed: bool = False
     """The printed contents give this title and this page."""
     evidence: dict[str, float] = field(default_factory=dict)
+    key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.key = key_after(self.number, self.title)
+
+    def extend(self, words: str) -> None:
+        self.title = f"{self.title} {words}"
+        self.number = number_of(self.title)
+        self.key = key_after(self.number, self.title)
 
     @property
     def words(self) -> str:
         """The title without its number."""
         return self.title[self.number.length :] if self.number else self.title
-
-    @property
-    def key(self) -> str:
-        return title_key(self.title)
 
     @property
     def weight(self) -> float:
@@ -89,10 +97,13 @@ def is_title_case(text: str) -> bool:
 
 
 def _candidate(at: int, block: Block) -> Candidate | None:
-    if block.kind == "running" or (
-        block.kind == "table" and (len(block.lines) > 1 or block.text.count(CELL_BREAK) > 1)
-    ):
+    if block.kind == "running":
         return None
+    if block.kind == "table" and (len(block.lines) > 1 or block.text.count(CELL_BREAK) > 1):
+        row = block.text[: block.lines[0].end].strip()
+        if CELL_BREAK in row or len(row) > MAX_TITLE_CHARACTERS:
+            return None
+        return Candidate(at, at, block.page, one_line(row), block.style, None, in_table=True)
     if len(block.text) > 2 * MAX_TITLE_CHARACTERS and not block.lead and not _may_be_numbered(block.text):
         return None
     text = _tidied(block.text[: 2 * MAX_TITLE_CHARACTERS])
@@ -121,8 +132,10 @@ def _may_be_numbered(text: str) -> bool:
 
 
 def _tidied(text: str) -> str:
-    """Typescripts underline with a row of hyphens, and the tab after a number is often lost, as in "2.1License"."""
+    """Without a typed underline, and with its number spaced properly: not "2.1License" or "PART I V"."""
     text = one_line(_TYPED_RULE.sub("", text) if "----" in text else text)
+    if broken := _BROKEN_NUMERAL.fullmatch(text):
+        return broken[1] + broken[2]
     return f"{tight[0]} {text[tight.end() :]}" if (tight := _TIGHT_NUMBER.match(text)) else text
 
 

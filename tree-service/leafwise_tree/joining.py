@@ -69,7 +69,7 @@ def _adjacent(first: Candidate, second: Candidate) -> bool:
 def _completes_number(first: Candidate, second: Candidate) -> bool:
     """As "TEN" does "CHAPTER"."""
     both = f"{first.title} {second.title}"
-    return not first.number and (number := number_of(both)) is not None and number.length == len(both)
+    return first.title.isalpha() and (number := number_of(both)) is not None and number.length == len(both)
 
 
 def _is_name_of(first: Candidate, second: Candidate, content: Content) -> bool:
@@ -109,8 +109,7 @@ def _aligned(above: Line, below: Line) -> bool:
 
 
 def _join(first: Candidate, second: Candidate) -> None:
-    first.title = f"{first.title} {second.title}"
+    first.extend(second.title)
     first.last_block = second.block
-    first.number = number_of(first.title)
     first.style = max(second.style, first.style, key=lambda style: style.size)
     first.tagged_level = first.tagged_level or second.tagged_level

@@ -1,6 +1,6 @@
 """How deep each heading stands: by its number where that tells, and otherwise by how it is set."""
 
-from leafwise_tree.accounts import is_part_of_accounts, is_statement
+from leafwise_tree.accounts import is_first_note, is_part_of_accounts, is_statement
 from leafwise_tree.candidates import Candidate
 from leafwise_tree.headings import Heading
 from leafwise_tree.numbering import ATTACHMENT, CHAPTER, PART
@@ -143,7 +143,7 @@ def _holds(above: Candidate, candidate: Candidate, below: list[Candidate]) -> bo
     if above.tagged_level and candidate.tagged_level and not candidate.number:
         return above.tagged_level < candidate.tagged_level
     if is_part_of_accounts(above):
-        return candidate.style.italic and not above.style.italic
+        return is_first_note(candidate, above) or (candidate.style.italic and not above.style.italic)
     if above.number or candidate.style.size > above.style.size:
         return False
     if candidate.number:
@@ -167,7 +167,9 @@ def _listed_over(candidate: Candidate, above: Candidate) -> bool:
 
 def _groups(above: Candidate, candidate: Candidate) -> bool:
     """As a large "Appendices" in the contents does Appendix A."""
-    return above.listed and not above.number and above.style.size > LARGER * candidate.style.size
+    named = candidate.number is not None and candidate.number.word[:5] in above.key
+    larger = above.listed and not above.number and above.style.size > LARGER * candidate.style.size
+    return larger and (named or not above.leads_text)
 
 
 def _opens_series_under(candidate: Candidate, above: Candidate) -> bool:

@@ -16,6 +16,9 @@ MIN_SHARED = 0.8
 
 
 def merged(marked: Outline, printed: Outline, content: Content) -> Outline:
+    deck = is_deck(content)
+    if deck:
+        marked = replace(marked, headings=_at_slide_starts(marked.headings, printed.headings, content))
     twins = _twins(marked.headings, printed.headings)
     flat = len({heading.level for heading in marked.headings}) == 1
     if flat and len(twins) >= MIN_SHARED * len(marked.headings):
@@ -23,10 +26,22 @@ def merged(marked: Outline, printed: Outline, content: Content) -> Outline:
     else:
         marks = marked.headings
     taken = {heading.block for heading in (*marks, *twins.values())}
-    finer = _within_long_sections(marks, [each for each in printed.headings if each.block not in taken], content)
+    free = [each for each in printed.headings if each.block not in taken]
+    # Each slide has a topic of its own, however few share a bookmark.
+    finer = _within_long_sections(marks, free, 0 if deck else LONG_SECTION_PAGES, content)
+    if deck:
+        finer += [replace(each, level=marks[0].level) for each in free if each.block < marks[0].block]
     headings = sorted(marks + finer, key=lambda heading: heading.block)
     source = marked.source if headings == marked.headings else f"{marked.source}+{printed.source}"
     return Outline(headings, source, marked.confidence * coverage(headings, content))
+
+
+def _at_slide_starts(marks: list[Heading], slides: list[Heading], content: Content) -> list[Heading]:
+    """A bookmark means its whole slide, wherever on it the words are printed."""
+    starts = {content.blocks[slide.block].page: slide.block for slide in slides}
+    return [
+        replace(mark, block=min(mark.block, starts.pop(content.blocks[mark.block].page, mark.block))) for mark in marks
+    ]
 
 
 def _twins(marks: list[Heading], printed: list[Heading]) -> dict[Heading, Heading]:
@@ -51,11 +66,11 @@ def _with_printed_levels(marks: list[Heading], twins: dict[Heading, Heading]) ->
     return relevelled
 
 
-def _within_long_sections(marks: list[Heading], printed: list[Heading], content: Content) -> list[Heading]:
+def _within_long_sections(
+    marks: list[Heading], printed: list[Heading], min_pages: int, content: Content
+) -> list[Heading]:
     """They go below every bookmark's level, so that they never come between a bookmark and its children."""
     deepest = max(mark.level for mark in marks)
-    # Each slide has a topic of its own, however few share a bookmark.
-    min_pages = 0 if is_deck(content) else LONG_SECTION_PAGES
     blocks = [heading.block for heading in printed]
     ends = [*(mark.block for mark in marks[1:]), len(content.blocks)]
     return [

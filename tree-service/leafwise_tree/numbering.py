@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal
 
 from leafwise_tree.headings import letters
@@ -104,10 +103,13 @@ def as_letter(number: Number) -> Number:
     return replace(number, system="letter", path=(_place_in_alphabet(letter), *number.path[1:]))
 
 
-@lru_cache(maxsize=4096)
 def title_key(title: str) -> str:
     """A title's letters without its number, which bookmarks and contents pages often write differently."""
-    number = number_of(title)
+    return key_after(number_of(title), title)
+
+
+def key_after(number: Number | None, title: str) -> str:
+    """The `title_key`, for a title whose number is known."""
     return (letters(title[number.length :]) if number else "") or letters(title)
 
 

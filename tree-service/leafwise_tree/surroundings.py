@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from leafwise_core.content import Block, Content
+from leafwise_tree.accounts import names_statement
 from leafwise_tree.candidates import Candidate, is_title, lines_of, tell_letters_from_numerals
 from leafwise_tree.joining import joined
 
@@ -19,7 +20,9 @@ _SIGNATURE = re.compile(r"(?:^|\t)(?:By:|/s/)")
 
 
 def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
-    found = [candidate for candidate in joined(lines_of(content, excluded), content) if is_title(candidate)]
+    # A statement's title is often set so close above its figures that it is read as their first row.
+    lines = [line for line in lines_of(content, excluded) if not line.in_table or names_statement(line)]
+    found = [candidate for candidate in joined(lines, content) if is_title(candidate)]
     tell_letters_from_numerals(found)
     printed: Counter[int] = Counter()
     above = []
@@ -31,7 +34,8 @@ def candidates_of(content: Content, excluded: set[int]) -> list[Candidate]:
     for candidate in found:
         candidate.tops_page = above[candidate.block] <= MAX_TOP_CHARACTERS
         candidate.fills_page = candidate.opens_page and printed[candidate.page] <= MAX_DIVIDER_CHARACTERS
-        _note_what_follows(candidate, content, excluded)
+        if not candidate.in_table:
+            _note_what_follows(candidate, content, excluded)
     return found
 
 

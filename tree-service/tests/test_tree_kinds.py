@@ -148,6 +148,26 @@ def test_each_slide_is_a_section_and_a_divider_holds_those_after_it():
     assert outline(deck) == ["Agenda", "Results", "-Traffic", "-Traffic"]
 
 
+def test_a_bookmark_takes_its_whole_slide_and_the_other_slides_stay_sections():
+    titles = ["Welcome", "Agenda", "Traffic", "Agenda", "Agenda"]
+    slides = [[bold(title, 24), "Ships", "Quays", "Costs"] for title in titles]
+    marks = [Bookmark("Ships", 1, 2), Bookmark("Quays", 1, 4), Bookmark("Costs", 1, 5)]
+    pages = [Page(number, 720, 405) for number in range(1, 6)]
+    deck = msgspec.structs.replace(content_of(*slides, bookmarks=marks), pages=pages)
+    headings = merged(from_bookmarks(deck), from_layout(deck), deck).headings
+    assert [heading.title for heading in headings] == ["Welcome", "Ships", "Traffic", "Quays", "Costs"]
+    assert [heading.block for heading in headings] == [0, 4, 8, 12, 16]
+
+
+def test_a_statement_whose_title_was_read_as_its_first_row_is_a_section():
+    content = content_of(
+        [bold("Item 8. Financial Statements"), PROSE], [Text("Balance Sheet\nCash\t5\t4", kind="table")]
+    )
+    table = content.blocks[-1]
+    table.lines = [msgspec.structs.replace(table.lines[0], end=13), msgspec.structs.replace(table.lines[0], start=14)]
+    assert outline(content) == ["Item 8. Financial Statements", "-Balance Sheet"]
+
+
 def test_numbered_headings_all_through_are_trusted():
     pages = [[bold(f"Article {number} Terms"), *[PROSE] * 8] for number in range(1, 21)]
     assert from_layout(content_of(*pages)).confidence > 0.9
