@@ -123,7 +123,7 @@ def _nested(
             summary=summaries.get(node.text_key(content)) if summaries else None,
             text=text_of(node, content) if text_of else None,
             synthetic=node.synthetic,
-            links=[LinkView(text=link.text, target=link.target) for link in node.links],
+            links=[LinkView.model_validate(link, from_attributes=True) for link in node.links],
             nodes=children,
         )
         waiting.append((node.depth, view))

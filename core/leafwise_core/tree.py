@@ -5,16 +5,29 @@ These types are stored, so a field is only ever added, with a default.
 
 import hashlib
 from collections.abc import Iterator
+from typing import Literal
 
 import msgspec
 
 from leafwise_core.content import Block, Content
 
+LinkKind = Literal["reference", "term", "jump", "outside", "missing"]
+"""A `jump` is a link in the file itself. `missing` names a section that the document should have, and has not."""
+
 
 class Link(msgspec.Struct, omit_defaults=True, gc=False):
     text: str
     target: str | None
-    """A node's `id`, or None if it points outside the document."""
+    """A node's `id`, or None if it points outside the document, or at nothing."""
+    kind: LinkKind = "reference"
+    block: int = 0
+    start: int = 0
+    end: int = 0
+    """Where its words stand."""
+    cites: str = ""
+    """The number in a reference, such as "8.4(b)", by which an amendment finds its agreement's clause."""
+    overrides: bool = False
+    """Its sentence overrides, limits or extends the target."""
 
 
 class Node(msgspec.Struct, omit_defaults=True, gc=False):

@@ -83,7 +83,7 @@ def test_passages_are_bounded_and_lose_no_text(text, times):
 def test_a_folded_outline_fits_and_still_reaches_every_page(chapters, sections, room):
     ids = [f"{n}.{m}" if m else str(n) for n in range(1, chapters + 1) for m in range(sections + 1)]
     volume = Volume(*document(*((node_id, f"Title {node_id}", page) for page, node_id in enumerate(ids, 1))))
-    outline = outline_of(volume, dict.fromkeys(ids, "What it says."), room)
+    outline = outline_of(volume, volume.children[None], dict.fromkeys(ids, "What it says."), room)
     listed = [volume.nodes[node_id] for node_id in outline.shown] + [n for run in outline.runs.values() for n in run]
     assert count_tokens(outline.text) <= room
     assert {page for node in listed for page in range(node.first_page, node.last_page + 1)} == volume.pages.keys()

@@ -26,6 +26,7 @@ REFUSED = {
         "get_node": (1, "1"),
         "get_page": (1, 1),
         "list_pages": (1,),
+        "find_text": (1, "secret"),
         "get_summaries": (1,),
     },
     "version_gone": {
@@ -33,6 +34,7 @@ REFUSED = {
         "put_content": (1, 2, b""),
         "plan_summaries": (1, 2, True),
         "publish": (1, 2, VersionFacts(num_pages=1, card=Card(), warnings=[], terms={}), TreeSettings(), b""),
+        "amend_card": (1, 1, Card()),
         "fail": (1, 2, PROBLEM),
         "get_content": (1, 1),
         "get_tree": (1, 1),

@@ -5,12 +5,16 @@ from datetime import datetime
 from leafwise_core.schemas.answers import Box, Span
 from leafwise_core.schemas.base import Schema
 from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.tree import LinkKind
 
 
 class LinkView(Schema):
     text: str
     target: str | None
-    """A node's `id`, or null if it points outside the document."""
+    """A node's `id`, or null if it points outside the document, or at nothing."""
+    kind: LinkKind
+    overrides: bool
+    """Its sentence overrides, limits or extends the target."""
 
 
 class NodeView(Schema):

@@ -5,14 +5,12 @@ from itertools import takewhile
 
 from leafwise_core.content import Content
 from leafwise_core.tree import Tree
-from leafwise_tree.card.kind import kind_of
+from leafwise_tree.card.kind import kind_of, sample_of
 from leafwise_tree.card.period import period_of
 from leafwise_tree.card.subject import organisations_in
 from leafwise_tree.card.title import title_of
 
 OPENING_PAGES = 3
-SAMPLE_CHARACTERS = 100_000
-"""Enough to learn which words a document keeps using."""
 DESCRIBED_SECTIONS = 8
 MAX_TITLE_WORDS = 8
 FORM_BLOCKS = 10
@@ -24,8 +22,7 @@ _FORM = re.compile(r"\b(?:FORM|Form) [A-Z]{0,2}-?\d[\w/-]*")
 def card_of(content: Content, tree: Tree) -> dict[str, str]:
     """The fields of a `Card`. One is empty where nothing stands out."""
     opening = list(takewhile(lambda block: block.page < content.blocks[0].page + OPENING_PAGES, content.blocks))
-    step = 1 + sum(len(block.text) for block in content.blocks) // SAMPLE_CHARACTERS
-    sample = "\n".join(block.text for block in content.blocks[::step])
+    sample = sample_of(content)
     title = title_of(opening, content, tree)
     kind = kind_of(title, sample)
     subject = "; ".join(organisations_in(opening, sample)[: 2 if kind == "contract" else 1])

@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 
+from leafwise_core.content import Content
+
+SAMPLE_CHARACTERS = 60_000
 # No one word decides: each counts for at most this many uses in a thousand words.
 WORD_CAP = 2.0
 MIN_SCORE = 8.0
@@ -28,6 +31,17 @@ _IN_TITLES = {
     "medical_protocol": "protocol guideline",
 }
 _WORD = re.compile(r"[a-z]+")
+
+
+def sample_of(content: Content) -> str:
+    """Blocks from all over the document: enough to learn which words it keeps using."""
+    step = 1 + sum(len(block.text) for block in content.blocks) // SAMPLE_CHARACTERS
+    return "\n".join(block.text for block in content.blocks[::step])
+
+
+def is_legal(content: Content) -> bool:
+    """Whether it is written in clauses that are cited by number."""
+    return kind_of(content.blocks[0].text if content.blocks else "", sample_of(content)) in ("contract", "policy")
 
 
 def kind_of(title: str, text: str) -> str:

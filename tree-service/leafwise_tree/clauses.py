@@ -1,0 +1,149 @@
+"""In a contract or a policy, every numbered clause and listed definition is a section, with a title or without."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from leafwise_core.content import Content
+from leafwise_tree.links.definitions import listed_term
+from leafwise_tree.numbering import number_of
+from leafwise_tree.sections import Section, own_ranges
+
+TITLE_WORDS = 9
+MIN_DEFINITIONS = 3
+"""In one section. Fewer are remarks within a clause, and no list."""
+MAX_SKIP = 2
+"""A dotted number may skip one that was deleted or that the reader ran into the paragraph before."""
+
+_ITEM = re.compile(r"\(([a-z]{1,5}|[A-Z]{1,4}|\d{1,2})\)\s*|([a-z]|[ivx]{2,4}|\d{1,2})[.)]\s+(?=\S)")
+_CAPTION = re.compile(r"((?:Section )?\S+ [A-Z][^\s.:]*(?: (?:[A-Z][^\s.:]*|[a-z&]{1,4})){0,14})[.:] ")
+_ROMANS = [
+    tens + units
+    for tens in ("", "x", "xx", "xxx")
+    for units in ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+]
+
+
+class Marker(NamedTuple):
+    style: str
+    path: tuple[int, ...]
+    text: str
+
+
+@dataclass(slots=True)
+class _Open:
+    section: Section
+    marker: Marker | None
+    lists: set[str]
+    """The styles of the lists that have begun under it."""
+
+
+def with_clauses(sections: Sequence[Section], content: Content, max_depth: int) -> list[Section]:
+    found: list[Section] = []
+    trail: list[_Open] = []
+    for section, own in own_ranges(sections, content):
+        marker = next(iter(_readings(section.title)), None)
+        section = _opened(trail, replace(section, depth=min(section.depth, len(trail) + 1)), marker)
+        found.append(section)
+        if not section.synthetic:
+            found += (clause for clause in _clauses(own, trail, content) if not 0 < max_depth < clause.depth)
+    return found
+
+
+def _clauses(own: range, trail: list[_Open], content: Content) -> Iterator[Section]:
+    body = [at for at in own if content.blocks[at].kind not in ("running", "table")][1:]
+    terms = {at: term for at in body if (term := listed_term(content.blocks[at]))}
+    marked = {at: readings for at in body if (readings := _readings(content.blocks[at].text))}
+    upcoming = dict(zip(marked, list(marked.values())[1:], strict=False))
+    for at in body:
+        text = content.blocks[at].text
+        if place := _place(marked.get(at, []), upcoming.get(at, []), trail, content):
+            depth, marker = place
+            yield _opened(trail, Section(at, _title(text), depth, marker.text), marker)
+        elif at in terms and len(terms) >= MIN_DEFINITIONS:
+            siblings = [each.section.depth for each in trail if each.marker and each.marker.style == "term"]
+            depth = siblings[0] if siblings else len(trail) + 1
+            yield _opened(trail, Section(at, f"“{terms[at]}”", depth), Marker("term", (), ""))
+
+
+def _opened(trail: list[_Open], section: Section, marker: Marker | None) -> Section:
+    """Puts it on the trail. An item's label becomes a whole one, such as "Section 8.4(b)"."""
+    del trail[section.depth - 1 :]
+    if marker and trail:
+        trail[-1].lists.add(marker.style)
+        above = trail[-1].section.label
+        if above and marker.style not in ("dotted", "term") and (marker.style != "1." or not above[0].isdigit()):
+            is_item = section.label is None or not section.label[0].isalpha() or len(section.label) <= len("xviii")
+            named = trail[-1].marker is None and (number := number_of(above)) and number.rank in (0, 1, 2)
+            if is_item and not named:
+                section = replace(section, label=f"{above}({marker.text.strip('().')})")
+    trail.append(_Open(section, marker, set()))
+    return section
+
+
+def _place(
+    readings: list[Marker], upcoming: list[Marker], trail: list[_Open], content: Content
+) -> tuple[int, Marker] | None:
+    """A marker counts if it continues a list that is open, or begins one. An (i) before a (ii) begins one."""
+    begun = [marker for marker in readings if _begins(marker, trail[-1], content)]
+    confirmed = [marker for marker in begun if any(_follows(marker, after) for after in upcoming)]
+    if confirmed:
+        return len(trail) + 1, confirmed[0]
+    for above in reversed(trail):
+        for marker in readings:
+            if above.marker and _follows(above.marker, marker):
+                return above.section.depth, marker
+            if marker.style == "dotted" and marker.path == (*_path(above), 1) and "dotted" not in above.lists:
+                return above.section.depth + 1, marker
+    return (len(trail) + 1, begun[0]) if begun else None
+
+
+def _begins(marker: Marker, parent: _Open, content: Content) -> bool:
+    """A list may begin at (b), where (a) runs on from the heading."""
+    if (
+        marker.style == "dotted"
+        or marker.style in parent.lists
+        or (parent.marker and parent.marker.style == marker.style)
+    ):
+        return False
+    return marker.path == (1,) or (marker.path == (2,) and marker.style in content.blocks[parent.section.start].text)
+
+
+def _follows(before: Marker, after: Marker) -> bool:
+    if before.style != after.style or before.path[:-1] != after.path[:-1] or not before.path:
+        return False
+    return 1 <= after.path[-1] - before.path[-1] <= (MAX_SKIP if after.style == "dotted" else 1)
+
+
+def _path(above: _Open) -> tuple[int, ...]:
+    number = number_of(above.section.title)
+    return number.path if number and not number.bracketed else ()
+
+
+def _readings(text: str) -> list[Marker]:
+    """A style is named by its first marker: "(a)", "(i)", "1." and so on. An "i" can be read in two."""
+    if (number := number_of(text)) and len(number.path) > 1:
+        return [Marker("dotted", number.path, number.label)]
+    if not (item := _ITEM.match(text)):
+        return []
+    value = item[1] or item[2]
+    places = {}
+    if value.isdecimal():
+        places["1"] = int(value)
+    elif len(set(value)) == 1:
+        places["a"] = ord(value[0].lower()) - ord("a") + 1 + 26 * (len(value) - 1)
+    if value.lower() in _ROMANS:
+        places["i"] = _ROMANS.index(value.lower())
+    firsts = {first.upper() if value.isupper() else first: place for first, place in places.items()}
+    return [
+        Marker(f"({first})" if item[1] else f"{first}.", (place,), item[0].strip()) for first, place in firsts.items()
+    ]
+
+
+def _title(text: str) -> str:
+    """Its caption, if it opens with one in title case, and else its first words."""
+    if caption := _CAPTION.match(text):
+        return caption[1]
+    words = text.split(maxsplit=TITLE_WORDS)
+    return " ".join(words[:TITLE_WORDS]) + "…" * (len(words) > TITLE_WORDS)
