@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from leafwise_core.schemas.answers import Answer, Box, ChosenNode, Citation, Evidence, SearchResult, TraceStep
 from leafwise_core.schemas.base import Schema
 from leafwise_core.schemas.documents import Card, Document
-from leafwise_core.schemas.usage import Usage
+from leafwise_core.schemas.usage import QuestionUsage
 
 _NAME = "annual-report-2018.pdf"
 _SECTION = "Statement of Cash Flows"
@@ -42,7 +42,7 @@ def _search_result() -> SearchResult:
         evidence=[Evidence.model_validate(_PLACE | {"text": _QUOTE, "reason": _REASON})],
         mode="model",
         trace=[TraceStep(stage="navigate", detail=_REASON, doc_id=1, node="8.5")],
-        usage=Usage(calls=1, input_tokens=3200, output_tokens=60, cost_usd=0.0009),
+        usage=QuestionUsage(calls=1, input_tokens=3200, output_tokens=60, cost_usd=0.0009),
         warnings=[],
     )
 
@@ -57,7 +57,7 @@ def _answer() -> Answer:
         citations=[Citation.model_validate(_PLACE | quoted)],
         relevant_nodes=[ChosenNode(doc_id=1, node="8.5", title=_SECTION, start_index=60, end_index=60, reason=_REASON)],
         trace=_search_result().trace,
-        usage=Usage(calls=2, input_tokens=4900, output_tokens=95, cost_usd=0.0014),
+        usage=QuestionUsage(calls=2, input_tokens=4900, output_tokens=95, cost_usd=0.0014),
         warnings=[],
         seconds=2.4,
     )

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from leafwise_core.errors import LeafwiseError
 from leafwise_core.schemas.answers import Answer
 from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, NodesEvent, TokenEvent
-from leafwise_core.schemas.usage import Usage
+from leafwise_core.schemas.usage import QuestionUsage
 from leafwise_core.services.cache import CacheService
 from leafwise_query import prompts
 from leafwise_query.inquiry import Inquiry
@@ -78,7 +78,8 @@ def replay(answer: Answer, seconds: float) -> Iterator[AnswerEvent]:
     for number, citation in enumerate(answer.citations, 1):
         yield CitationEvent(number=number, citation=citation)
     yield TokenEvent(text=answer.answer)
-    yield DoneEvent(result=answer.model_copy(update={"cached": True, "usage": Usage(), "seconds": round(seconds, 3)}))
+    free = {"cached": True, "usage": QuestionUsage(), "seconds": round(seconds, 3)}
+    yield DoneEvent(result=answer.model_copy(update=free))
 
 
 @asynccontextmanager

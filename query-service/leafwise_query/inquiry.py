@@ -7,7 +7,7 @@ from leafwise_core.errors import ModelError
 from leafwise_core.model import Model
 from leafwise_core.schemas.answers import Exchange, SearchRequest, TraceStep
 from leafwise_core.schemas.settings import Settings
-from leafwise_core.schemas.usage import Usage
+from leafwise_core.schemas.usage import QuestionUsage
 from leafwise_query.library.protocol import Entry, Library
 from leafwise_query.rank.keywords import Keywords, keywords_of
 
@@ -30,6 +30,7 @@ class Inquiry:
     sought: list[str] = field(default_factory=list)
     """Phrases to look for in every document, if the question is which of them mention something."""
     fell_back: bool = False
+    overlap_tokens: int = 0
     model_failed: bool = False
     trace: list[TraceStep] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -38,8 +39,8 @@ class Inquiry:
         self.keywords = keywords_of(self.request.question, [turn.question for turn in self.history])
 
     @property
-    def usage(self) -> Usage:
-        return self.model.usage if self.model else Usage()
+    def usage(self) -> QuestionUsage:
+        return self.model.usage_with_savings(self.overlap_tokens) if self.model else QuestionUsage()
 
     @property
     def went_wrong(self) -> bool:

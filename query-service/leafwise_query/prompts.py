@@ -52,10 +52,16 @@ ANSWER = """\
 Answer the question from the evidence alone. Each sentence and table row of the evidence begins with a key in square \
 brackets, and a row's cells are separated by "|".
 
-- End every factual sentence with the keys of the sentences or rows that support it, like this: [s4] or [s4][s9]. \
+- End every factual sentence, list item and table row with the keys of the sentences or rows that support it, like \
+this: [s4] or [s4][s9]. That includes the opening answer and any conclusion. Cite the very row that holds each figure. \
 Use only keys from the evidence. Do not write page numbers or a list of sources.
-- Give the answer first, and keep it short. Copy figures exactly, with their unit and period. If you derive a figure, \
-show the calculation and cite each operand.
+- Give the answer first, and keep it short. Copy figures exactly, with their unit and period. Put only the document's \
+exact words in quotation marks.
+- A figure that is not printed may be derived from those that are. Show each calculation on one line, as numbers, \
++ - × / ^ and round brackets, then "=" and the result, then the keys of all its operands: \
+"Growth was (1,250 - 1,100) / 1,100 × 100 = 13.6% [s4][s9]." Put no words or LaTeX inside a calculation. It may use an \
+earlier result, and constants such as 2, 100 and 365. Even a difference or a sum needs its calculation. Code checks \
+every figure, quotation and calculation.
 - If the evidence does not hold the answer, say what is missing. Do not guess.
 - Write Markdown, in the language of the question.
 
@@ -74,7 +80,8 @@ SEEN_OPENINGS = "The evidence is the opening sentences of sections from all over
 MAY_ASK = f'If it lacks something that the answer needs, reply with only "{MORE}" and what, to get other sections.'
 
 _OUR_TAG = re.compile(r"<(?=\s*/?\s*(?:outline|evidence|document|section|hints|history|catalogue)\b)", re.IGNORECASE)
-_KEY_IN_BRACKETS = re.compile(r"([\[(【［]\s*s)(?=\d)", re.IGNORECASE)
+_UNSEEN = r"\u200b-\u200f\u2060\ufeff"
+_KEY_IN_BRACKETS = re.compile(rf"([\[(【［][\s^{_UNSEEN}]*s)(?=[{_UNSEEN}]*\d)", re.IGNORECASE)
 
 
 def as_data(text: str) -> str:

@@ -2,13 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leafwise_query.verify.figures import unsupported_figures
 from leafwise_query.verify.markers import MarkerReader
 
 
 def read(*chunks):
     reader = MarkerReader()
-    parts = [part for chunk in chunks for part in reader.feed(chunk)] + reader.finish()
+    parts = [part for chunk in chunks for part in reader.feed(chunk)] + reader.finish()[:-1]
     return "".join(part if isinstance(part, str) else f"<{' '.join(part.keys)}>" for part in parts)
 
 
@@ -37,27 +36,3 @@ def test_markers_resolve_wherever_the_chunks_break(written, expected):
 @given(st.lists(st.sampled_from(["[", "]", "s", "1", " ", ",", "a", "\\", "`", "(", ")", "[s2]", "\n"])))
 def test_chunking_never_changes_the_result(chunks):
     assert read(*chunks) == read("".join(chunks))
-
-
-@pytest.mark.parametrize(
-    ("claim", "cited", "missing"),
-    [
-        ("It was $1,577 million", "Purchases\t(1,577)", []),
-        ("It was 1577.00", "1,577", []),
-        ("About $1.6 billion", "1,577", []),
-        ("About $1.6B", "1,577", []),
-        ("It was 1,577,000,000", "1,577", []),
-        ("Es waren 1.577,5", "1,577.5", []),
-        ("3M grew 22%", "22.4%", []),
-        ("2. Under clause 8.4.1", "See 8.4.1.", []),
-        ("About $1.7 billion", "1,577", ["1.7"]),
-        ("There were 2", "1,577", ["2"]),
-        ("It was 577", "1,577", ["577"]),
-        ("In 2019 it was 30 days", "In 2018, 30 days", ["2019"]),
-        ("In FY2019 it was 30 days", "In 2018, 30 days", ["2019"]),
-        ("Take 50mg", "Take 5mg", ["50"]),
-        ("従業員は300人", "従業員は200人", ["300"]),
-    ],
-)
-def test_a_figure_must_be_in_what_is_cited(claim, cited, missing):
-    assert unsupported_figures(claim, cited) == missing

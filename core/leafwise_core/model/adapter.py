@@ -10,11 +10,11 @@ from leafwise_core.errors import ModelError
 from leafwise_core.model import shapes
 from leafwise_core.model.call import Attempt, Call
 from leafwise_core.model.limits import Limits, limits_from_environment
-from leafwise_core.model.metering import dropped_prompt_warning, usage_of
+from leafwise_core.model.metering import cache_saving, dropped_prompt_warning, input_cost, usage_of
 from leafwise_core.model.prompt import Message, Prompt
 from leafwise_core.model.shapes import Shape, ShapeError
 from leafwise_core.schemas.settings import Settings
-from leafwise_core.schemas.usage import ModelCall, Purpose, Usage
+from leafwise_core.schemas.usage import ModelCall, Purpose, QuestionUsage, Usage
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ class Model:
         self._settings = settings
         self._record = record
         self._limits = limits or limits_from_environment()
+        self._cache_saved_usd: float | None = 0.0
         self.usage = Usage()
         self.warnings: list[str] = []
         """A reply that came with a warning may be incomplete, and should not be cached."""
@@ -69,6 +70,15 @@ class Model:
         if call.reply.finish_reason == "length":
             self._warn("The model reached its output limit, so its reply is cut short.")
 
+    def usage_with_savings(self, overlap_tokens: int) -> QuestionUsage:
+        settings = self._settings
+        return QuestionUsage(
+            **self.usage.model_dump(),
+            cache_saved_usd=self._cache_saved_usd,
+            overlap_tokens=overlap_tokens,
+            overlap_saved_usd=overlap_tokens and input_cost(overlap_tokens, settings.base_url, settings.answer_model),
+        )
+
     def _name(self, purpose: Purpose) -> str:
         if not self._settings.has_model:
             raise ModelError("no_model", "No model is set up. Give a base URL and a model in the settings.")
@@ -93,6 +103,10 @@ class Model:
         if reply.size or reply.usage or attempt.error_code in ("cancelled", "model_timeout"):
             usage = await asyncio.to_thread(usage_of, reply, attempt.sent_tokens, self._settings.base_url, prompt.model)
         self.usage += usage
+        if usage.cached_tokens:
+            saved = await asyncio.to_thread(cache_saving, usage, self._settings.base_url, prompt.model)
+            so_far = self._cache_saved_usd
+            self._cache_saved_usd = None if saved is None or so_far is None else so_far + saved
         if warning := dropped_prompt_warning(reply, attempt.sent_tokens):
             self._warn(warning)
         row = ModelCall(

@@ -53,6 +53,17 @@ def usage_of(reply: Reply, sent_tokens: int, base_url: str, model: str) -> Usage
     )
 
 
+def input_cost(tokens: int, base_url: str, model: str) -> float | None:
+    return _cost({"input_tokens": tokens, "output_tokens": 0}, base_url, model)
+
+
+def cache_saving(usage: Usage, base_url: str, model: str) -> float | None:
+    """The price of one call's input in full, less its price with the cached part at the cache's rate."""
+    counts = {"input_tokens": usage.input_tokens, "output_tokens": 0, "cache_read_tokens": usage.cached_tokens}
+    full, paid = input_cost(usage.input_tokens, base_url, model), _cost(counts, base_url, model)
+    return None if full is None or paid is None else full - paid
+
+
 def dropped_prompt_warning(reply: Reply, sent_tokens: int) -> str | None:
     read = reply.usage and reply.usage.prompt_tokens
     if not read or sent_tokens < _LONG_PROMPT_TOKENS or read >= sent_tokens * _LEAST_SHARE_READ:

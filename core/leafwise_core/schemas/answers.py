@@ -4,7 +4,7 @@ from pydantic import Field, JsonValue, StringConstraints
 
 from leafwise_core.schemas.base import Input, Schema
 from leafwise_core.schemas.documents import Kind
-from leafwise_core.schemas.usage import Usage
+from leafwise_core.schemas.usage import QuestionUsage
 
 Mode = Literal["model", "extractive"]
 Question = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
@@ -77,7 +77,11 @@ class Citation(Schema):
     span: Span
     boxes: list[Box]
     verified: bool
-    """The passage was located and the sentence's figures are in it. That does not prove the claim."""
+    """The sentence's figures and quotations are in what it cites, or follow from it. That does not prove the claim."""
+    reason: str | None = None
+    """Why it is not verified."""
+    calculation: str | None = None
+    """The arithmetic behind the sentence's derived figures, one step on a line. Code has recomputed it."""
     outdated: bool = False
     """The document has been replaced, rebuilt or deleted since."""
 
@@ -117,7 +121,7 @@ class SearchResult(Schema):
     """Best first."""
     mode: Mode
     trace: list[TraceStep]
-    usage: Usage
+    usage: QuestionUsage
     warnings: list[str]
 
 
@@ -128,7 +132,7 @@ class Answer(Schema):
     citations: list[Citation]
     relevant_nodes: list[ChosenNode]
     trace: list[TraceStep]
-    usage: Usage
+    usage: QuestionUsage
     cached: bool = False
     warnings: list[str]
     seconds: float

@@ -1,6 +1,8 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import ConfigDict
+
 from leafwise_core.schemas.base import Schema
 
 Purpose = Literal["route", "navigate", "answer", "structure", "summarise", "verify"]
@@ -26,6 +28,19 @@ class Usage(Schema):
             cost_usd=None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
             estimated=self.estimated or other.estimated,
         )
+
+
+class QuestionUsage(Usage):
+    """What a question took, and its two savings. `cost_usd` is what was paid, after both."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    cache_saved_usd: float | None = 0.0
+    """What the provider's prompt cache took off the price."""
+    overlap_tokens: int = 0
+    """Never sent, because the chosen sections overlapped and each passage went once."""
+    overlap_saved_usd: float | None = 0.0
+    """Those tokens at the answering model's price for uncached input."""
 
 
 class ModelCall(Schema):

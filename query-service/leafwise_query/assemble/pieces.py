@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from leafwise_core.content import CELL_BREAK
 from leafwise_core.schemas.answers import Evidence
 from leafwise_core.tree import Node
+from leafwise_query.assemble.sheets import keyed_line
 from leafwise_query.library.passages import Passage
 from leafwise_query.library.protocol import Source
 from leafwise_query.library.volume import Excerpt
-from leafwise_query.prompts import as_data, tagged
+from leafwise_query.prompts import tagged
 
 # Two ancestors are enough to tell one "Overview" from another.
 PATH_TITLES = 3
@@ -26,8 +26,10 @@ class Piece:
     excerpt: Excerpt
     reason: str
     passages: tuple[Passage, ...]
-    """In reading order, with the header of a table that began on an earlier page."""
+    """In reading order, with any table's header, units and footnotes, though they be on another page."""
     whole: bool
+    overlap_tokens: int = 0
+    """What sending it again for each further section that holds it would have taken."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +61,6 @@ def with_keys(pieces: Sequence[Piece]) -> KeyedEvidence:
             lines.append(keyed_line(key, passage))
         sections.append(section_tag(source, node, "\n".join(lines), _covers(parts)))
     return KeyedEvidence(tagged("evidence", "\n".join(sections)), quotes)
-
-
-def keyed_line(key: str, passage: Passage) -> str:
-    return f"[{key}] {as_data(passage.text.replace(CELL_BREAK, ' | ') if passage.is_row else passage.text)}"
 
 
 def section_tag(source: Source, node: Node, body: str, complete: bool = False) -> str:

@@ -7,62 +7,117 @@ from leafwise_core.boxes import boxes_of
 from leafwise_core.schemas.answers import Citation, Span
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
 from leafwise_query.assemble.pieces import Quote
-from leafwise_query.library.passages import sentence_starts
-from leafwise_query.verify.figures import unsupported_figures
-from leafwise_query.verify.markers import Keys
+from leafwise_query.verify.checking import Checker, Verdict, claimed_figures
+from leafwise_query.verify.grounds import Ground, ground_of
+from leafwise_query.verify.markers import End, Keys, Part
+from leafwise_query.verify.sentences import Sentence, Sentences
 
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+# A warning names this many sentences, each by so many of its characters.
+NAMED_IN_WARNING = 3
+NAMED_CHARS = 100
+
+# A heading, a table's header or a lead-in, in which a year only labels what follows.
+_LABEL = re.compile(r"^\s*[#|]|^\s*\*\*[^*]+\*\*\s*$|[:：]\W*$")
+
+Events = Iterator[CitationEvent | TokenEvent]
 
 
 class Citer:
-    """Follows one answer as it is written, and numbers its citations in order of appearance."""
+    """Follows one answer as it is written, and numbers its citations in order of appearance.
+
+    Text flows at once. A marker waits for the end of its sentence, and for the calculation if a figure lacks one.
+    """
 
     def __init__(self, quotes: dict[str, Quote]) -> None:
         self.has_text = False
         self._quotes = quotes
-        self._numbers: dict[tuple[str, bool], int] = {}
-        self._since_marker = ""
+        self._grounds: dict[str, Ground] = {}
+        self._sentences = Sentences()
+        self._checker = Checker()
+        self._verdicts: list[Verdict] = []
+        """Of the sentences that are over and still in the queue."""
+        self._numbers: dict[tuple[str, Verdict], int] = {}
+        self._after_marker = False
         self._invented: list[str] = []
-        self._unsupported: list[str] = []
+        self._reasons: list[str] = []
+        self._uncited: list[str] = []
 
-    def events(self, parts: Iterable[str | Keys]) -> Iterator[CitationEvent | TokenEvent]:
+    def events(self, parts: Iterable[Part]) -> Events:
         for part in parts:
-            if isinstance(part, Keys):
-                yield from self._cite(part)
+            if isinstance(part, End):
+                self._sentences.queue[-1].is_over = True
             else:
-                self.has_text = self.has_text or not part.isspace()
-                # Straight after a marker, a round bracket would turn it into a link.
-                escape = "\\" if self._numbers and not self._since_marker and part.startswith("(") else ""
-                self._since_marker += part
-                yield TokenEvent(text=escape + part)
+                self.has_text = self.has_text or (isinstance(part, str) and not part.isspace())
+                self._sentences.add(part)
+            self._check_new()
+            yield from self._release(at_end=isinstance(part, End))
 
     def warnings(self) -> list[str]:
         warnings = []
         if self._invented:
-            warnings.append(f"Dropped citations of passages that do not exist: {_listed(self._invented)}.")
-        if self._unsupported:
-            warnings.append(f"These figures are not in the passages cited for them: {_listed(self._unsupported)}.")
+            keys = ", ".join(dict.fromkeys(self._invented))
+            warnings.append(f"Dropped citations of passages that do not exist: {keys}.")
+        if self._reasons:
+            warnings.append(f"Not every citation is verified. {_some(self._reasons)}")
         if not self._numbers:
             warnings.append("The answer cites no passage, so nothing in it was checked.")
+        elif self._uncited:
+            warnings.append(f"These sentences give figures and cite nothing: {_some(self._uncited)}")
         return warnings
 
-    def _cite(self, run: Keys) -> Iterator[CitationEvent | TokenEvent]:
+    def _check_new(self) -> None:
+        queue = self._sentences.queue
+        if new := [self._check(sentence) for sentence in queue[len(self._verdicts) :] if sentence.is_over]:
+            self._verdicts += new
+            if any(verdict.calculation for verdict in new):
+                pairs = zip(queue, self._verdicts, strict=False)
+                self._verdicts = [self._check(each) if verdict.may_change else verdict for each, verdict in pairs]
+
+    def _check(self, sentence: Sentence) -> Verdict:
+        keys = [key for key in sentence.keys if key in self._quotes]
+        self._grounds |= {key: ground_of(self._quotes[key]) for key in keys if key not in self._grounds}
+        return self._checker.check(sentence.text, {key: self._grounds[key] for key in keys})
+
+    def _release(self, at_end: bool) -> Events:
+        queue = self._sentences.queue
+        while queue:
+            sentence = queue[0]
+            while sentence.unsent and isinstance(text := sentence.unsent[0], str):
+                del sentence.unsent[0]
+                yield from self._text(text)
+            is_cited = any(key in self._quotes for key in sentence.keys)
+            if not sentence.is_over or (is_cited and self._verdicts[0].may_change and not at_end):
+                return
+            del queue[0]
+            verdict = self._verdicts.pop(0)
+            for part in sentence.unsent:
+                yield from self._cite(part, verdict) if isinstance(part, Keys) else self._text(part)
+            if is_cited and verdict.reason:
+                self._reasons.append(verdict.reason)
+            elif not is_cited and _needs_citation(sentence.text):
+                self._uncited.append(f"“{_opening(sentence.text)}”")
+
+    def _text(self, text: str) -> Events:
+        if text:
+            # Straight after a marker, a round bracket would turn it into a link.
+            yield TokenEvent(text="\\" + text if self._after_marker and text.startswith("(") else text)
+            self._after_marker = False
+
+    def _cite(self, run: Keys, verdict: Verdict) -> Events:
         self._invented += [key for key in run.keys if key not in self._quotes]
-        if not (quotes := {key: self._quotes[key] for key in run.keys if key in self._quotes}):
+        if not (keys := [key for key in run.keys if key in self._quotes]):
             return
-        missing = _missing_figures(_last_sentence(self._since_marker), list(quotes.values()))
-        self._unsupported += missing
-        self._since_marker = ""
-        verified = not missing
-        for key, quote in quotes.items():
+        for key in keys:
             # One passage may bear out one sentence and not another: those are two citations.
-            if (key, verified) not in self._numbers:
-                self._numbers[key, verified] = len(self._numbers) + 1
-                yield CitationEvent(number=len(self._numbers), citation=cite(quote, verified))
-        yield TokenEvent(text=run.space + "".join(f"[{self._numbers[key, verified]}]" for key in quotes))
+            if (key, verdict) not in self._numbers:
+                self._numbers[key, verdict] = len(self._numbers) + 1
+                citation = cite(self._quotes[key], not verdict.reason, verdict.reason, verdict.calculation)
+                yield CitationEvent(number=len(self._numbers), citation=citation)
+        yield TokenEvent(text=run.space + "".join(f"[{self._numbers[key, verdict]}]" for key in keys))
+        self._after_marker = True
 
 
-def cite(quote: Quote, verified: bool) -> Citation:
+def cite(quote: Quote, verified: bool, reason: str | None = None, calculation: str | None = None) -> Citation:
     entry, volume, passage = quote.source.entry, quote.source.volume, quote.passage
     return Citation(
         doc_id=entry.doc_id,
@@ -77,34 +132,21 @@ def cite(quote: Quote, verified: bool) -> Citation:
         span=Span(block=passage.block, start=passage.start, end=passage.end),
         boxes=boxes_of(volume.content, passage.block, passage.start, passage.end),
         verified=verified,
+        reason=reason,
+        calculation=calculation,
     )
 
 
-def _last_sentence(text: str) -> str:
-    line = text.rstrip().rpartition("\n")[2]
-    return line[sentence_starts(line)[-1] :]
+def _needs_citation(sentence: str) -> bool:
+    return any(not (figure.is_year and _LABEL.search(sentence)) for figure in claimed_figures(sentence))
 
 
-def _missing_figures(claim: str, quotes: list[Quote]) -> list[str]:
-    """A row's year is in its header, and a filing's may be only in its heading or its name."""
-    context = []
-    for quote in quotes:
-        entry, volume = quote.source.entry, quote.source.volume
-        context += [row.text for row in volume.header(quote.passage)] or _years_above(quote)
-        context += [node.title for node in volume.lineage(quote.node)]
-        context += [entry.name, entry.card.period]
-    return unsupported_figures(claim, "\n".join(quote.passage.text for quote in quotes), "\n".join(context))
+def _opening(sentence: str) -> str:
+    words = " ".join(sentence.replace("**", "").split())
+    return words if len(words) <= NAMED_CHARS else f"{words[:NAMED_CHARS]}…"
 
 
-def _years_above(quote: Quote) -> list[str]:
-    """Where the reader found no header for a table, the years that head its columns are still on its page."""
-    passage, volume = quote.passage, quote.source.volume
-    if not passage.is_row:
-        return []
-    on_page = [excerpt for excerpt in volume.excerpts_under(quote.node) if excerpt.page == passage.page]
-    above = [each.text for excerpt in on_page for each in volume.passages(excerpt) if each < passage]
-    return _YEAR.findall("\n".join(above))
-
-
-def _listed(items: list[str]) -> str:
-    return ", ".join(dict.fromkeys(items))
+def _some(items: list[str]) -> str:
+    items = list(dict.fromkeys(items))
+    more = len(items) - NAMED_IN_WARNING
+    return " ".join(items[:NAMED_IN_WARNING]) + (f" And {more} more." if more > 0 else "")

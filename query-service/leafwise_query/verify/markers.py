@@ -26,6 +26,14 @@ class Keys:
     """What stood before them, which goes if they do."""
 
 
+@dataclass(frozen=True, slots=True)
+class End:
+    """The answer is complete."""
+
+
+Part = str | Keys | End
+
+
 class MarkerReader:
     """Brackets that are only text come out escaped, so nothing but a citation looks like one."""
 
@@ -41,9 +49,9 @@ class MarkerReader:
         self._held = text[cut:]
         return self._read(text[:cut])
 
-    def finish(self) -> list[str | Keys]:
+    def finish(self) -> list[Part]:
         held, self._held = self._held, ""
-        return self._read(held)
+        return [*self._read(held), End()]
 
     def _read(self, text: str) -> list[str | Keys]:
         parts: list[str | Keys] = []
