@@ -26,6 +26,17 @@ async def test_cached_tokens_are_priced_at_their_own_rate(model_server):
     assert model.usage == call.usage
 
 
+async def test_the_cache_and_the_overlap_are_priced_apart(model_server):
+    usage = {"prompt_tokens": 10_000, "completion_tokens": 1000, "prompt_tokens_details": {"cached_tokens": 8000}}
+    model_server.queue(Reply("Because.", usage=usage))
+    model = Probe(model_server, answer_model="gpt-4o-mini")
+    await model.answer()
+    total = model.usage_with_savings(overlap_tokens=500)
+    assert total.cache_saved_usd == pytest.approx(8000 * (0.15 - 0.075) / 1e6)
+    assert total.overlap_saved_usd == pytest.approx(500 * 0.15 / 1e6)
+    assert (total.input_tokens, total.cost_usd) == (10_000, model.usage.cost_usd)
+
+
 @pytest.mark.parametrize("name", ["scripted", "gpt-unheard-of", "gpt-oss-120b", "mistral-nemo"])
 async def test_an_unknown_or_self_hosted_models_cost_is_null(model_server, name):
     model_server.queue("Because.")

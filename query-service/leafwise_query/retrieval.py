@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Literal
 
 from leafwise_core.errors import ModelError
@@ -13,6 +14,7 @@ from leafwise_query.assemble.pieces import Piece
 from leafwise_query.breadth.intent import asks_for_overview
 from leafwise_query.breadth.overview import overview
 from leafwise_query.breadth.survey import mentions
+from leafwise_query.follow.following import with_linked
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.protocol import Source
 from leafwise_query.navigate.choosing import Choice, choose_sections
@@ -26,6 +28,8 @@ MAX_HITS = 200
 # Titles hide things, so this many of the best matches join the model's sections, after each of those has had two turns.
 ADDED_HITS = 3
 TURNS_BEFORE_HITS = 2
+# What those and the rest of a long section are worth: less than a clause that a chosen one cites.
+ADDED_WORTH = 0.6
 
 Extent = Literal["sections", "whole", "overview", "survey"]
 
@@ -85,20 +89,25 @@ def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece
     if findings.extent == "overview":
         return overview(findings.sources, budget)
     chosen = from_choices(findings.choices, findings.hits)
-    pieces = pack(_with_hits(chosen, findings, budget), budget, findings.scorer)
+    pieces = pack(with_linked(*_ranked(chosen, findings, budget), findings.sources), budget, findings.scorer)
     report_left_out(inquiry, chosen, pieces)
+    inquiry.overlap_tokens = sum(piece.overlap_tokens for piece in pieces)
     return [
         piece if piece.reason else replace(piece, reason=explain(piece.passages, findings.scorer)) for piece in pieces
     ]
 
 
-def _with_hits(chosen: Sequence[Candidate], findings: Findings, budget: Budget) -> list[Candidate]:
-    """A request for some number of pages gets that many, if so many match."""
+def _ranked(chosen: Sequence[Candidate], findings: Findings, budget: Budget) -> tuple[list[Candidate], list[float]]:
+    """The candidates, and what each is worth. A request for some number of pages gets that many, if so many match."""
+    found = findings.hits[: max(MAX_HITS, budget.pages or 0)]
+    hits = [Candidate(hit.source, hit.excerpt, "") for hit in found]
+    if not chosen:
+        return hits, list(accumulate((hit.score / (found[0].score or 1) for hit in found), min))
     taken = {(each.source, each.excerpt.place) for each in chosen}
-    hits = [Candidate(hit.source, hit.excerpt, "") for hit in findings.hits[: max(MAX_HITS, budget.pages or 0)]]
     early, late = (
         [each for each in part if (each.source, each.excerpt.place) not in taken]
-        for part in (hits[:ADDED_HITS], hits[ADDED_HITS:])
+        for part in (hits[:ADDED_HITS], hits[ADDED_HITS:] if budget.pages else [])
     )
     at = TURNS_BEFORE_HITS * len(findings.choices)
-    return [*chosen[:at], *early, *chosen[at:], *(late if budget.pages or not chosen else ())]
+    tiers = {1.0: chosen[:at], ADDED_WORTH: [*early, *chosen[at:]], 0.0: late}
+    return [each for tier in tiers.values() for each in tier], [worth for worth, tier in tiers.items() for _ in tier]

@@ -105,8 +105,9 @@ async def test_words_stand_in_when_no_chosen_section_exists(ask, model_server):
 
 async def test_overlapping_sections_are_sent_once(ask, model_server):
     model_server.queue(navigation(("3.1", "Cash flows"), ("3", "Accounts")), "Yes [s1].")
-    await ask()
+    usage = (await ask())[-1].result.usage
     assert model_server.requests[1].text.count("Dividends paid") == 1
+    assert usage.overlap_tokens > count_tokens("Dividends paid (310) (295) Purchases of equipment (1,577) (1,373)")
 
 
 async def test_a_follow_up_is_resolved_by_the_first_call(ask, model_server):

@@ -488,6 +488,8 @@ export interface components {
          *             }
          *           ],
          *           "verified": true,
+         *           "reason": null,
+         *           "calculation": null,
          *           "outdated": false
          *         }
          *       ],
@@ -515,7 +517,10 @@ export interface components {
          *         "output_tokens": 95,
          *         "cached_tokens": 0,
          *         "cost_usd": 0.0014,
-         *         "estimated": false
+         *         "estimated": false,
+         *         "cache_saved_usd": 0,
+         *         "overlap_tokens": 0,
+         *         "overlap_saved_usd": 0
          *       },
          *       "cached": false,
          *       "warnings": [],
@@ -539,7 +544,7 @@ export interface components {
             relevant_nodes: components["schemas"]["ChosenNode"][];
             /** Trace */
             trace: components["schemas"]["TraceStep"][];
-            usage: components["schemas"]["Usage"];
+            usage: components["schemas"]["QuestionUsage"];
             /**
              * Cached
              * @default false
@@ -732,9 +737,19 @@ export interface components {
             boxes: components["schemas"]["Box"][];
             /**
              * Verified
-             * @description The passage was located and the sentence's figures are in it. That does not prove the claim.
+             * @description The sentence's figures and quotations are in what it cites, or follow from it. That does not prove the claim.
              */
             verified: boolean;
+            /**
+             * Reason
+             * @description Why it is not verified.
+             */
+            reason: string | null;
+            /**
+             * Calculation
+             * @description The arithmetic behind the sentence's derived figures, one step on a line. Code has recomputed it.
+             */
+            calculation: string | null;
             /**
              * Outdated
              * @description The document has been replaced, rebuilt or deleted since.
@@ -1050,9 +1065,19 @@ export interface components {
             text: string;
             /**
              * Target
-             * @description A node's `id`, or null if it points outside the document.
+             * @description A node's `id`, or null if it points outside the document, or at nothing.
              */
             target: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "reference" | "term" | "jump" | "outside" | "missing";
+            /**
+             * Overrides
+             * @description Its sentence overrides, limits or extends the target.
+             */
+            overrides: boolean;
         };
         /** Match */
         Match: {
@@ -1390,6 +1415,63 @@ export interface components {
             stream?: boolean;
         };
         /**
+         * QuestionUsage
+         * @description What a question took, and its two savings. `cost_usd` is what was paid, after both.
+         */
+        QuestionUsage: {
+            /**
+             * Calls
+             * @default 0
+             */
+            calls: number;
+            /**
+             * Input Tokens
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cached Tokens
+             * @description The input tokens that the provider served from its prompt cache.
+             * @default 0
+             */
+            cached_tokens: number;
+            /**
+             * Cost Usd
+             * @description Null where the model's price is unknown.
+             * @default 0
+             */
+            cost_usd: number | null;
+            /**
+             * Estimated
+             * @description True where the server reported no usage, and Leafwise counted.
+             * @default false
+             */
+            estimated: boolean;
+            /**
+             * Cache Saved Usd
+             * @description What the provider's prompt cache took off the price.
+             * @default 0
+             */
+            cache_saved_usd: number | null;
+            /**
+             * Overlap Tokens
+             * @description Never sent, because the chosen sections overlapped and each passage went once.
+             * @default 0
+             */
+            overlap_tokens: number;
+            /**
+             * Overlap Saved Usd
+             * @description Those tokens at the answering model's price for uncached input.
+             * @default 0
+             */
+            overlap_saved_usd: number | null;
+        };
+        /**
          * ResetEvent
          * @description The text and citations so far are void, and the answer starts again.
          */
@@ -1453,7 +1535,10 @@ export interface components {
          *         "output_tokens": 60,
          *         "cached_tokens": 0,
          *         "cost_usd": 0.0009,
-         *         "estimated": false
+         *         "estimated": false,
+         *         "cache_saved_usd": 0,
+         *         "overlap_tokens": 0,
+         *         "overlap_saved_usd": 0
          *       },
          *       "warnings": []
          *     }
@@ -1471,7 +1556,7 @@ export interface components {
             mode: "model" | "extractive";
             /** Trace */
             trace: components["schemas"]["TraceStep"][];
-            usage: components["schemas"]["Usage"];
+            usage: components["schemas"]["QuestionUsage"];
             /** Warnings */
             warnings: string[];
         };

@@ -10,11 +10,6 @@ interface Props {
   onOpen: () => void;
 }
 
-const CAUTIONS = {
-  unverified: "Not verified: the sentence has a figure or quotation that is not in this passage.",
-  outdated: "Outdated: the document has been replaced, rebuilt or deleted since.",
-};
-
 export function CitationChip({ number, citation, active, onOpen }: Props) {
   const caution = citation.outdated ? "outdated" : citation.verified ? undefined : "unverified";
   return (
@@ -35,7 +30,14 @@ export function CitationChip({ number, citation, active, onOpen }: Props) {
             <strong>{placeOf(citation)}</strong>
             <blockquote dir="auto">{citation.quote.replaceAll(/\t+/g, " · ")}</blockquote>
             <small>{citation.doc_name}</small>
-            {caution && <p>{CAUTIONS[caution]}</p>}
+            {citation.calculation && (
+              <div className={styles.calculation}>
+                <small>{citation.verified ? "Calculation, recomputed" : "Calculation"}</small>
+                <code>{citation.calculation}</code>
+              </div>
+            )}
+            {!citation.verified && <p>Not verified. {citation.reason}</p>}
+            {citation.outdated && <p>Outdated: the document has been replaced, rebuilt or deleted since.</p>}
           </Tooltip.Content>
         </Tooltip.Portal>
       </Tooltip.Root>

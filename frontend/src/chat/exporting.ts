@@ -6,10 +6,9 @@ import type { Exchange } from "./conversation";
 const FORMULA = /^[=+\-@＝＋－＠"]/;
 const SIGNED_NUMBER = /^[+-]?[$€£]?\d[\d,]*(\.\d+)?%?$/;
 
-/** Such as "Liquidity, p. 46". */
-export function placeOf({ title, page, page_label }: Citation): string {
-  const printed = page_label && page_label !== String(page) ? ` (printed ${page_label})` : "";
-  return page ? `${title}, p. ${page}${printed}` : title;
+/** Such as "Article 8, Section 8.4(b), p. 12 (printed 10)". */
+export function placeOf({ reference, page, page_label }: Citation): string {
+  return page_label && page_label !== String(page) ? `${reference} (printed ${page_label})` : reference;
 }
 
 /** A cell that a spreadsheet would run, or take for the start of a quoted field, is marked as text. */
@@ -21,7 +20,9 @@ export function asSpreadsheetText(rows: string[][]): string {
 export function answerAsMarkdown({ text, citations, problem }: Exchange): string {
   const sources = citations.map((citation, place) => {
     const source = literal(`${citation.doc_name}, ${placeOf(citation)}`);
-    return `[${place + 1}] ${source}: “${literal(citation.quote)}”${citation.verified ? "" : " (not verified)"}`;
+    const steps = citation.calculation ? ` Calculation: ${literal(citation.calculation.replaceAll("\n", "; "))}` : "";
+    const doubt = citation.verified ? "" : ` (not verified) ${literal(citation.reason ?? "")}`.trimEnd();
+    return `[${place + 1}] ${source}: “${literal(citation.quote)}”${steps}${doubt}`;
   });
   return [problem ? `*${literal(problem.detail)}*` : inert(text), ...sources].join("\n\n");
 }

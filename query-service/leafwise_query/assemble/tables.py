@@ -15,7 +15,7 @@ UNITS_REACH = 4
 MAX_UNITS_CHARS = 250
 
 _UNITS = re.compile(
-    r"(?:\bin|\ben|[($€£¥])\s*(?:\S{1,4}\s)?(?:thousands|millions?|billions?|milliers|millionen|mio|mrd|percent)\b"
+    r"(?:\bin|\ben|[($€£¥])\s*(?:[^\s\d]{1,4}\s)?(?:thousands|millions?|billions?|milliers|millionen|mio|mrd|percent)\b"
     r"|[$€£'’]000|\bunits?\s*:|[单單単]位",
     re.IGNORECASE,
 )
@@ -47,9 +47,10 @@ def frame_of(blocks: list[Block], node: Node, place: int) -> Frame:
     """It stays within the node's own text, so no passage is shown under two sections."""
     rows, header_rows = split_block(place, blocks[place]), blocks[place].header_rows
     units = [row for row in rows[header_rows : header_rows + UNITS_REACH] if _gives_units(row) and _is_bare(row)]
+    own = [*rows[:header_rows], *units]
     before = islice(_passages(blocks, range(place - 1, node.start - 1, -1)), UNITS_REACH)
     after = _passages(blocks, range(place + 1, node.own_end))
-    return Frame([*_units_line(before), *rows[:header_rows], *units], list(_footnotes(after)))
+    return Frame(own if any(map(_gives_units, own)) else [*_units_line(before), *own], list(_footnotes(after)))
 
 
 def _passages(blocks: list[Block], places: range) -> Iterator[list[Passage]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from leafwise_core.boxes import boxes_of
 from leafwise_core.schemas.answers import Citation, Span
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
+from leafwise_query.verify.naming import reference_to
 from leafwise_query.assemble.pieces import Quote
 from leafwise_query.verify.checking import Checker, Verdict, claimed_figures
 from leafwise_query.verify.grounds import Ground, ground_of
@@ -126,6 +127,7 @@ def cite(quote: Quote, verified: bool, reason: str | None = None, calculation: s
         node=quote.node.id,
         title=quote.node.title,
         label=quote.node.label,
+        reference=reference_to(volume.lineage(quote.node), passage.page),
         page=passage.page,
         page_label=volume.pages[passage.page].label,
         quote=passage.text,
