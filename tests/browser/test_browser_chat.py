@@ -39,7 +39,9 @@ def test_model_output_is_never_html_and_a_wrong_figure_looks_different(page, doc
     page.goto(f"/doc/?id={doc_id}")
     ask(page, QUESTION)
     expect(page.get_by_role("button", name="Citation 1, unverified").first).to_have_text("1?")
-    expect(page.get_by_role("log")).to_contain_text("<b>Bold</b> a picture")
+    page.get_by_role("button", name="Citation 1, unverified").first.focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("999 as stated")
+    expect(page.get_by_role("log")).to_contain_text("<b>Bold</b>")
     expect(page.get_by_role("log").locator("img, b")).to_have_count(0)
     page.get_by_role("button", name="Copy the table").click()
     assert page.evaluate("navigator.clipboard.readText()") == "Item\tCost\n'=1+1\t1,577"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from leafwise_core.boxes import boxes_of
 from leafwise_core.schemas.answers import Citation, Span
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
-from leafwise_query.verify.naming import reference_to
 from leafwise_query.assemble.pieces import Quote
 from leafwise_query.verify.checking import Checker, Verdict, claimed_figures
 from leafwise_query.verify.grounds import Ground, ground_of
 from leafwise_query.verify.markers import End, Keys, Part
+from leafwise_query.verify.naming import reference_to
 from leafwise_query.verify.sentences import Sentence, Sentences
 
 # A warning names this many sentences, each by so many of its characters.
