@@ -4,10 +4,14 @@ from leafwise_core.services.cache import CacheService
 from leafwise_core.services.query import QueryService
 from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
+from leafwise_query.rank.glossary import Glossaries, read_glossaries
 from leafwise_query.service import Queries
 
 
 def create_app(
     config: Config, *, storage: StorageService, settings: SettingsService, cache: CacheService
 ) -> ServiceApp[QueryService]:
-    return ServiceApp("query", QueryService, Queries(storage, settings, cache), config)
+    def glossaries() -> Glossaries:
+        return read_glossaries(config.data_dir / "glossaries") if config.glossaries else {}
+
+    return ServiceApp("query", QueryService, Queries(storage, settings, cache, glossaries), config)

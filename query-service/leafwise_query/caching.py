@@ -65,7 +65,11 @@ def cache_key(inquiry: Inquiry) -> str:
         request.model_dump(include={"question", "max_pages", "max_tokens", "current_url"}),
         request.doc_ids is None,
         [(turn.question, turn.answer) for turn in inquiry.history],
-        [(e.doc_id, e.version, e.summaries_revision, e.name, e.card.model_dump_json()) for e in inquiry.entries],
+        [
+            (e.doc_id, e.version, e.summaries_revision, e.name, e.amends, e.card.model_dump_json())
+            for e in inquiry.entries
+        ],
+        {kind: glossary.digest for kind, glossary in inquiry.library.glossaries().items()},
         inquiry.settings.model_dump(exclude={"api_key"}),
         [prompts.ROUTE, prompts.NAVIGATE, prompts.ANSWER],
     ]

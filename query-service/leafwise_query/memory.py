@@ -7,10 +7,12 @@ from leafwise_core.tree import Tree
 from leafwise_query.library.protocol import Entry
 from leafwise_query.library.volume import Volume
 from leafwise_query.rank.bm25 import rarity, saturation
+from leafwise_query.rank.glossary import Glossaries, read_glossaries
 
 
 class MemoryLibrary:
-    def __init__(self) -> None:
+    def __init__(self, glossaries: Glossaries | None = None) -> None:
+        self._glossaries = read_glossaries() if glossaries is None else glossaries
         self._entries: dict[int, Entry] = {}
         self._volumes: dict[int, Volume] = {}
         self._summaries: dict[int, dict[str, str]] = {}
@@ -38,6 +40,9 @@ class MemoryLibrary:
             for doc_id, count in counts.items():
                 scores[doc_id] = scores.get(doc_id, 0) + rarity(len(counts), len(doc_ids)) * saturation(count)
         return sorted(scores.items(), key=lambda scored: -scored[1])[:limit]
+
+    def glossaries(self) -> Glossaries:
+        return self._glossaries
 
     async def open(self, entry: Entry) -> Volume:
         return self._volumes[entry.doc_id]

@@ -75,11 +75,8 @@ async def navigated(inquiry: Inquiry, model: Model, findings: Findings, note: st
 
 
 def by_words(inquiry: Inquiry, sources: list[Source]) -> Findings:
-    scorer = Scorer(inquiry.keywords, sources)
-    own = inquiry.keywords.own
-    # Earlier turns may sharpen a question, but must not answer one that the documents know nothing of.
-    known = not own or any(source.volume.words.holders(term) for source in sources for term in own)
-    return Findings(sources, scorer, rank_excerpts(sources, scorer) if known else [])
+    scorer = Scorer(inquiry.keywords, sources, inquiry.library.glossaries())
+    return Findings(sources, scorer, rank_excerpts(sources, scorer))
 
 
 def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece]:

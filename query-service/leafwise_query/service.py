@@ -1,7 +1,7 @@
 """Searching and answering over the stored library, with the current settings and the cache."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 
 from leafwise_core.model import Model
@@ -15,15 +15,22 @@ from leafwise_query.answering import answer_inquiry
 from leafwise_query.caching import AnswerCache, replay
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.stored import StoredLibrary
+from leafwise_query.rank.glossary import Glossaries, read_glossaries
 from leafwise_query.scope import entries_for
 from leafwise_query.searching import search
 
 
 class Queries:
-    def __init__(self, storage: StorageService, settings: SettingsService, cache: CacheService) -> None:
+    def __init__(
+        self,
+        storage: StorageService,
+        settings: SettingsService,
+        cache: CacheService,
+        glossaries: Callable[[], Glossaries] = read_glossaries,
+    ) -> None:
         self._storage = storage
         self._settings = settings
-        self._library = StoredLibrary(storage)
+        self._library = StoredLibrary(storage, glossaries=glossaries)
         self._answers = AnswerCache(cache)
 
     async def check(self) -> None:

@@ -36,7 +36,9 @@ class World(SimpleNamespace):
 
     async def cached_value(self, entries):
         return await self.cache.get(
-            cache_key(Inquiry(QueryRequest(question=QUESTION), None, entries, self.settings, None))
+            cache_key(
+                Inquiry(QueryRequest(question=QUESTION), StoredLibrary(self.storage), entries, self.settings, None)
+            )
         )
 
 

@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
 from leafwise_core.content import CELL_BREAK
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
 from leafwise_query.assemble.pieces import Piece, Quote
-from leafwise_query.rank.scoring import Scorer
+from leafwise_query.library.protocol import Source
+from leafwise_query.library.word_index import wording
+from leafwise_query.rank.scoring import Matches, Scorer, best_by_need, brevity, coverage
 from leafwise_query.verify.citations import cite
 
 MAX_QUOTES = 4
 MAX_PLACES = 4
 # A passage that scores less than this share of the best is padding.
-MIN_SHARE = 0.6
+MIN_SHARE = 0.45
+REPEAT_WEIGHT = 0.6
+# If the documents lack most of the question's words, a passage with one of the others is there by chance.
+MIN_KNOWN_SHARE = 0.5
+# A row whose label is just what was asked for is the answer, where a sentence may only speak of it.
+ROW_LABEL_BONUS = 1.0
+# "How much" and "when" are seldom answered without a figure.
+NO_FIGURE_WEIGHT = 0.6
 # A word in a row's header or a passage's heading is there for all its neighbours too, so it tells less.
 CONTEXT_WEIGHT = 0.5
 # A heading, a lead-in or a table's header only announces the answer.
@@ -25,23 +36,32 @@ NOTHING_MATCHES = "Nothing in the documents matches this question. Try the words
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+=-]")
 _WORDING = re.compile(r"[^\s$€£¥]+")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_FIGURE = re.compile(r"\d")
+
+
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    quote: Quote
+    matches: Matches
+    named: bool
+
+    @property
+    def score(self) -> float:
+        return sum(self.matches.values())
 
 
 def best_quotes(pieces: Sequence[Piece], scorer: Scorer) -> list[list[Quote]]:
     """Best first. Each is the places that print the same words, so that repeats do not crowd out the rest."""
-    scored = [
-        (score / (1 + RANK_DECAY * rank), quote)
-        for rank, piece in enumerate(pieces)
-        for score, quote in _scored(piece, scorer)
-        if score > 0
-    ]
-    scored.sort(key=lambda each: -each[0])
-    repeats: dict[tuple[object, ...], list[Quote]] = {}
-    for score, quote in scored:
-        if (words := _wording(quote)) in repeats:
-            repeats[words].append(quote)
-        elif len(repeats) < MAX_QUOTES and score >= MIN_SHARE * scored[0][0]:
-            repeats[words] = [quote]
+    offers = [offer for rank, piece in enumerate(pieces) for offer in _offers(piece, rank, scorer)]
+    if named := [offer for offer in offers if offer.named]:
+        chosen = _from_named(named)
+    elif scorer.known_share < MIN_KNOWN_SHARE and all(len(offer.matches) == 1 for offer in offers):
+        chosen = []
+    else:
+        chosen = list(islice(_varied(offers), MAX_QUOTES))
+    repeats: dict[tuple[object, ...], list[Quote]] = {_print_of(offer.quote): [] for offer in chosen}
+    for offer in sorted(named or offers, key=lambda offer: -offer.score):
+        repeats.get(_print_of(offer.quote), []).append(offer.quote)
     return [places[:MAX_PLACES] for places in repeats.values()]
 
 
@@ -63,23 +83,49 @@ def escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
-def _scored(piece: Piece, scorer: Scorer) -> Iterator[tuple[float, Quote]]:
+def _offers(piece: Piece, rank: int, scorer: Scorer) -> Iterator[_Offer]:
     volume, node = piece.source.volume, piece.excerpt.node
+    named = piece.excerpt.place in scorer.named.get(piece.source, ())
     in_title = scorer.matches(node.title)
     for passage in piece.passages:
-        if passage.page != piece.excerpt.page:
+        worded = wording(passage.text)
+        found = scorer.found(worded)
+        if passage.page != piece.excerpt.page or not (found or in_title or named):
             continue
-        own = scorer.score(passage.text)
-        header = volume.header(passage) if own else []
-        within = scorer.matches(passage.text)
-        around = in_title.union(*(scorer.matches(row.text) for row in header)) - within
-        score = own + CONTEXT_WEIGHT * scorer.value(around)
-        score *= scorer.topicality(not scorer.keywords.own.isdisjoint(within | around))
+        around = in_title | scorer.matches(" ".join(row.text for row in volume.header(passage) if found))
+        focus = brevity(worded) * (1 + ROW_LABEL_BONUS * coverage(worded, found) ** 2 if passage.is_row else 1)
+        matches = {need: CONTEXT_WEIGHT * value for need, value in around.items()}
+        matches |= {need: max(focus * value, matches.get(need, 0)) for need, value in best_by_need(found).items()}
         quote = Quote(piece.source, node, passage)
-        yield piece.source.weight * score * (LABEL_WEIGHT if _is_label(quote) else 1), quote
+        weight = piece.source.weight * scorer.topicality(matches) / (1 + RANK_DECAY * rank)
+        weight *= LABEL_WEIGHT if _is_label(quote) else 1
+        weight *= NO_FIGURE_WEIGHT if scorer.keywords.asks_figure and not _FIGURE.search(passage.text) else 1
+        yield _Offer(quote, {need: weight * value for need, value in matches.items()}, named)
 
 
-def _wording(quote: Quote) -> tuple[object, ...]:
+def _varied(offers: list[_Offer]) -> Iterator[_Offer]:
+    """A need that one quote has met counts for less in the next from that document."""
+    met: set[tuple[Source, str]] = set()
+
+    def gain(offer: _Offer) -> float:
+        source = offer.quote.source
+        return sum(value * (REPEAT_WEIGHT if (source, need) in met else 1) for need, value in offer.matches.items())
+
+    floor = MIN_SHARE * max(map(gain, offers), default=0)
+    while offers and gain(best := max(offers, key=gain)) >= floor:
+        yield best
+        met.update((best.quote.source, need) for need in best.matches)
+        offers = [offer for offer in offers if gain(offer) >= floor and _print_of(offer.quote) != _print_of(best.quote)]
+
+
+def _from_named(offers: list[_Offer]) -> list[_Offer]:
+    """The best of a section or page that the question names, in reading order. With no more to go by, its opening."""
+    text = [offer for offer in offers if not _is_label(offer.quote)] or offers
+    best = sorted(text, key=lambda offer: (-offer.score, offer.quote.passage))[:MAX_QUOTES]
+    return sorted(best, key=lambda offer: (offer.quote.source.entry.doc_id, offer.quote.passage))
+
+
+def _print_of(quote: Quote) -> tuple[object, ...]:
     """Currency signs and spacing aside. Brackets and minus signs count: they turn a figure round."""
     return (quote.source, *_WORDING.findall(quote.passage.text))
 

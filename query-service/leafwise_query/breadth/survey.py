@@ -36,7 +36,7 @@ def mentions(sources: Sequence[Source], phrases: Sequence[str]) -> list[Piece]:
 
 def _holding(source: Source, phrase: str) -> Iterator[Piece]:
     volume, wanted = source.volume, set(content_terms(phrase))
-    places = [{place for place, _ in volume.words.counts(term)} for term in wanted]
+    places = [set(volume.words.counts(term)) for term in wanted]
     for place in sorted(set.intersection(*places) if places else ()):
         excerpt = volume.excerpts[place]
         for passage in volume.passages(excerpt):

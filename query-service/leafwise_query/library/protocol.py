@@ -6,6 +6,7 @@ from typing import Protocol
 
 from leafwise_core.schemas.documents import DEFAULT_COLLECTION, Card
 from leafwise_query.library.volume import Volume
+from leafwise_query.rank.glossary import Glossaries
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Entry:
     summaries_revision: int = 0
     collection: str = DEFAULT_COLLECTION
     metadata: Mapping[str, object] = field(default_factory=dict, compare=False)
+    amends: int | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,6 +39,9 @@ class Library(Protocol):
 
     async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
         """Those of the documents that best match any of the terms, with their scores, best first."""
+
+    def glossaries(self) -> Glossaries:
+        """As they are now, by the kind of document."""
 
     async def open(self, entry: Entry) -> Volume: ...
 

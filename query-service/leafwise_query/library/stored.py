@@ -1,6 +1,7 @@
 """The library that the storage service holds."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 
 from cachetools import LRUCache
@@ -10,6 +11,7 @@ from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
 from leafwise_query.library.protocol import Entry
 from leafwise_query.library.volume import Volume
+from leafwise_query.rank.glossary import Glossaries, read_glossaries
 
 # Of text, in the volumes kept ready: about 4,000 dense pages, or 160 MB.
 MAX_CHARACTERS = 16_000_000
@@ -20,7 +22,13 @@ VersionId = tuple[int, int]
 
 
 class StoredLibrary:
-    def __init__(self, storage: StorageService, max_characters: int = MAX_CHARACTERS) -> None:
+    def __init__(
+        self,
+        storage: StorageService,
+        max_characters: int = MAX_CHARACTERS,
+        glossaries: Callable[[], Glossaries] = read_glossaries,
+    ) -> None:
+        self._glossaries = glossaries
         self._storage = storage
         self._ready: LRUCache[VersionId, Volume] = LRUCache(
             max_characters, getsizeof=lambda volume: min(max(volume.characters, MIN_CHARACTERS), max_characters)
@@ -40,12 +48,16 @@ class StoredLibrary:
                 document.summaries_revision,
                 document.collection,
                 document.metadata,
+                document.amends,
             )
             for doc_id, document in sorted(documents.items())
         ]
 
     async def shortlist(self, terms: list[str], doc_ids: list[int], limit: int) -> list[tuple[int, float]]:
         return await self._storage.shortlist(terms, doc_ids, limit)
+
+    def glossaries(self) -> Glossaries:
+        return self._glossaries()
 
     async def open(self, entry: Entry) -> Volume:
         key = (entry.doc_id, entry.version)

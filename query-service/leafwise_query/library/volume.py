@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from leafwise_core.content import Content, Page
 from leafwise_core.tree import Node, Tree
+from leafwise_query.library.definitions import abbreviations
 from leafwise_query.library.passages import Passage, split_block
-from leafwise_query.library.word_index import WordIndex
+from leafwise_query.library.word_index import WordIndex, wording
 
 Span = tuple[int, int, int]
 """A block, and a range of its characters."""
@@ -40,7 +41,10 @@ class Volume:
             self.children.setdefault(node.parent_id, []).append(node)
             for page, spans in groupby(self._spans(node), key=lambda found: found[0]):
                 self.excerpts.append(Excerpt(len(self.excerpts), node, page, tuple(span for _, span in spans)))
-        self.words = WordIndex(map(self._text, self.excerpts))
+        self.words = WordIndex(map(self.text, self.excerpts))
+        self.titles = {node.id: wording(node.title) for node in tree.nodes}
+        self.bare_titles = {title.strip("0123456789. ") for title in self.titles.values()}
+        self.abbreviations = list(dict.fromkeys(abbreviations(content)))
         self.characters = sum(len(block.text) for block in content.blocks)
 
     @cached_property
@@ -57,6 +61,23 @@ class Volume:
         """The node's and its descendants'."""
         first, last = (bisect_left(self.excerpts, at, key=_first_block) for at in (node.start, node.end))
         return self.excerpts[first:last]
+
+    def run_ons(self, excerpt: Excerpt) -> list[Excerpt]:
+        """The excerpts before and after it that a paragraph or a table joins to it, over a page break."""
+        around = self.excerpts[max(excerpt.place - 1, 0) : excerpt.place + 2]
+        return [
+            second if first is excerpt else first
+            for first, second in pairwise(around)
+            if self.content.blocks[first.spans[-1][0]].last_page >= second.page > first.page
+        ]
+
+    def text(self, excerpt: Excerpt) -> str:
+        """A paragraph or a table row on each line."""
+        spans = ((self.content.blocks[block], start, end) for block, start, end in excerpt.spans)
+        return "\n".join(
+            block.text[start:end] if block.kind == "table" else block.text[start:end].replace("\n", " ")
+            for block, start, end in spans
+        )
 
     def passages(self, excerpt: Excerpt) -> list[Passage]:
         return [
@@ -84,9 +105,6 @@ class Volume:
             for page, group in groupby(split_block(place, block), key=lambda passage: passage.page):
                 passages = list(group)
                 yield page, (place, passages[0].start, passages[-1].end)
-
-    def _text(self, excerpt: Excerpt) -> str:
-        return "\n".join(self.content.blocks[block].text[start:end] for block, start, end in excerpt.spans)
 
 
 def _first_block(excerpt: Excerpt) -> int:

@@ -1,29 +1,53 @@
-"""Which of a list of texts hold a term, and how often."""
+"""Which of a list of texts hold a term or a phrase, and how often."""
 
 from array import array
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from leafwise_core.words import terms
+
+# "Research & development" and "research and development" are one phrase.
+_UNSPOKEN = frozenset({"and", "the"})
+
+
+def wording(text: str) -> str:
+    """The text's terms, each between two spaces of its own, so that a phrase is found as a plain substring."""
+    return "".join(map(_word_wording, text.split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _word_wording(word: str) -> str:
+    return "".join(f" {term} " for term in terms(word) if term not in _UNSPOKEN)
 
 
 class WordIndex:
     def __init__(self, texts: Iterable[str]) -> None:
         self.lengths: list[int] = []
+        self._wordings: list[str] = []
         # Places and counts alternate in one array, which is a tenth the size of a list of pairs.
         self._postings: dict[str, array[int]] = {}
         for place, text in enumerate(texts):
-            counts = Counter(terms(text))
+            worded = "\n".join(map(wording, text.replace(". ", "\n").replace("。", "\n").split("\n")))
+            counts = Counter(worded.split())
+            self._wordings.append(worded)
             self.lengths.append(counts.total())
             for term, count in counts.items():
                 if (postings := self._postings.get(term)) is None:
                     postings = self._postings[term] = array("I")
                 postings.extend((place, count))
 
-    def counts(self, term: str) -> Iterable[tuple[int, int]]:
-        """Each text that holds the term, by its place, with the count."""
-        postings = self._postings.get(term, ())
-        return zip(postings[::2], postings[1::2], strict=True)
+    def counts(self, phrase: str) -> dict[int, int]:
+        """By the place of each text that holds it. The phrase is a term, or a `wording`."""
+        parts = phrase.split()
+        postings = self._postings.get(min(parts, key=self.holders), ())
+        if len(parts) == 1:
+            return dict(zip(postings[::2], postings[1::2], strict=True))
+        return {place: count for place in postings[::2] if (count := self._wordings[place].count(phrase))}
 
     def holders(self, term: str) -> int:
         return len(self._postings.get(term, ())) // 2
+
+    def lines(self, place: int) -> list[str]:
+        """The `wording` of each sentence and row of one text."""
+        return self._wordings[place].split("\n")

@@ -12,4 +12,8 @@ def rarity(holders: int, total: int) -> float:
 
 
 def saturation(count: float, relative_length: float = 1.0) -> float:
-    return count * (K1 + 1) / (count + K1 * (1 - B + B * relative_length))
+    return count * (K1 + 1) / (count + damping(relative_length))
+
+
+def damping(relative_length: float) -> float:
+    return K1 * (1 - B + B * relative_length)

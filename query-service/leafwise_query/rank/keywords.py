@@ -1,9 +1,8 @@
-"""A question to the terms and phrases that are worth looking for."""
+"""A question to the terms that are worth looking for."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from leafwise_core.words import terms
 
@@ -11,6 +10,10 @@ from leafwise_core.words import terms
 EARLIER_TURNS = 3
 # An earlier word never counts for as much as one of the question's own.
 MAX_EARLIER_WEIGHT = 0.7
+# Everyday words and words about the asking are rare in a formal document, so they would outweigh the subject.
+LIGHT_WEIGHT = 0.15
+# Beside a sentence that asks, one that is full of such words is an instruction, and the rest of it says little too.
+MIN_ASIDE_WEIGHT = 0.3
 
 _FUNCTION_WORDS = """
     a about also am an and any are as at be been being but by can could did do does for from had has have he her here
@@ -18,24 +21,55 @@ _FUNCTION_WORDS = """
     that the their them then there these they this those to was we were what when where whether which while who whom
     whose why will with would you your
 """
+_ASKING_WORDS = """
+    according answer approximate ask assume based briefly calculate certain cite clause compute concise conclusion
+    contain decimal define describe detail determine document either etc exact example explain extract figure find
+    following give help identify include information judgment just kindly know let like list look mention need one only
+    outline perspective place plainly possible primarily provide question quote refer regarding relevant rely reply
+    respond response roughly round say see sentence show shown state summarise summarize thanks think two us use want
+"""
+_EVERYDAY_WORDS = """
+    above across again against all already among another anyone anything around away because before behind below
+    besides between both come during each else even ever every get go happen however less made make may might more most
+    must neither no nor not now off once onto other out over per really same several side similar since someone
+    something still take thing though through too toward under until up upon very via way well within without yet
+"""
 _FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
+_LIGHT_TERMS = frozenset(terms(_ASKING_WORDS + _EVERYDAY_WORDS))
+_ASKS_MEANING = re.compile(r"\b(?:mean(?:s|t|ing)?|defin\w+|counts? as)\b|^(?:what|who) (?:is|are)(?: \S+){1,4}$", re.I)
+_ASKS_FIGURE = re.compile(r"\bhow (?:much|many|long|large)\b|^when\b|\b(?:amount|date|percentage)\b", re.I)
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 _LETTERS_THEN_NUMBER = re.compile(r"(?<![^\W_])[^\W\d_]+(\d{2,})")
-
-Phrase = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
 class Keywords:
     weights: dict[str, float]
-    phrases: frozenset[Phrase]
-    """Terms that are neighbours once function words are gone."""
     own: frozenset[str]
     """The terms of the question itself, and not of earlier turns."""
+    turns: tuple[tuple[str, float], ...]
+    """The question and then those before it, each with its weight."""
+
+    @property
+    def question(self) -> str:
+        return self.turns[0][0]
+
+    @property
+    def asks_meaning(self) -> bool:
+        return bool(_ASKS_MEANING.search(self.question))
+
+    @property
+    def asks_figure(self) -> bool:
+        return bool(_ASKS_FIGURE.search(self.question))
 
     @property
     def has_earlier_subject(self) -> bool:
         """Whether terms of its own stand beside others from earlier turns."""
         return 0 < len(self.own) < len(self.weights)
+
+
+def is_content(term: str) -> bool:
+    return term not in _FUNCTION_TERMS
 
 
 def content_terms(text: str) -> list[str]:
@@ -45,14 +79,25 @@ def content_terms(text: str) -> list[str]:
 def keywords_of(question: str, earlier: Sequence[str] = ()) -> Keywords:
     """The less a question says by itself, the more it leans on the one before."""
     weights: dict[str, float] = {}
-    phrases: set[Phrase] = set()
+    turns = []
     weight = 1.0
     for text in [question, *reversed(earlier[-EARLIER_TURNS:])]:
-        found = _search_terms(text)
-        weights |= {term: weight for term in found if term not in weights}
-        phrases.update(pairwise(content_terms(text)))
+        found = _weighted_terms(text)
+        weights |= {term: weight * own for term, own in found.items() if term not in weights}
+        turns.append((text, weight))
         weight *= min(MAX_EARLIER_WEIGHT, 1 / max(len(found), 1))
-    return Keywords(weights, frozenset(phrases), frozenset(_search_terms(question)))
+    return Keywords(weights, frozenset(_search_terms(question)), tuple(turns))
+
+
+def _weighted_terms(text: str) -> dict[str, float]:
+    weights: dict[str, float] = {}
+    for sentence in _SENTENCE_END.split(text):
+        found = _search_terms(sentence)
+        plain = sum(term not in _LIGHT_TERMS for term in found) / max(len(found), 1)
+        weight = max(plain, MIN_ASIDE_WEIGHT) if "?" in text and not sentence.endswith("?") else 1
+        for term in found:
+            weights[term] = max(weight * (LIGHT_WEIGHT if term in _LIGHT_TERMS else 1), weights.get(term, 0))
+    return weights
 
 
 def _search_terms(text: str) -> list[str]:

@@ -1,45 +1,123 @@
-"""How well one title, sentence or row matches the question."""
+"""What each need of a question is worth in the open documents, and how well a title, sentence or row meets them."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
 
+from leafwise_query.library.passages import Passage
 from leafwise_query.library.protocol import Source
+from leafwise_query.library.word_index import wording
 from leafwise_query.rank.bm25 import rarity, saturation
-from leafwise_query.rank.keywords import Keywords, content_terms
+from leafwise_query.rank.glossary import Glossaries, Glossary
+from leafwise_query.rank.keywords import Keywords, content_terms, is_content
+from leafwise_query.rank.named import named_excerpts
+from leafwise_query.rank.needs import Need, needs_of
 
-# In content terms. A longer passage matches more by chance, so it must match more to score the same.
-TYPICAL_PASSAGE = 20
-# Two words found side by side are worth this much more than the same words apart.
-PHRASE_BONUS = 0.5
+# In terms. A longer passage matches more by chance, so it must match more to score the same.
+TYPICAL_PASSAGE = 30
 # Text that matches only earlier turns answers those, not this question.
 EARLIER_ONLY_WEIGHT = 0.15
+# A rare word for a common thing is no rare thing: this much of a wording's rarity is that of all its need's wordings.
+SHARED_RARITY = 0.6
+# A subject is repeated where it comes up, and a chance word is not. The power of its mean count where it occurs.
+RECURRENCE = 0.4
+# A term of several words is surer than its rarity says. The power of their number.
+TERM_LENGTH = 0.25
+
+Matches = dict[str, float]
+"""What some text is worth to each need that it meets, by the need's name."""
+
+
+class Value(NamedTuple):
+    """What one wording of a need is worth."""
+
+    need: str
+    phrase: str
+    worth: float
 
 
 class Scorer:
     """Rarity is measured over all the sources together, so that scores compare between documents."""
 
-    def __init__(self, keywords: Keywords, sources: Sequence[Source]) -> None:
+    def __init__(self, keywords: Keywords, sources: Sequence[Source], glossaries: Glossaries | None = None) -> None:
         self.keywords = keywords
+        subjects = frozenset(term for source in sources for term in content_terms(source.entry.card.subject))
+        self.needs = {need.name: need for need in needs_of(keywords, _glossaries_for(sources, glossaries), subjects)}
+        self.own = {name for name, need in self.needs.items() if need.question is not None}
+        self.named = {source: named_excerpts(keywords.question, source.volume) for source in sources}
+        phrases = {phrase for need in self.needs.values() for phrase in need.wordings}
+        self.counts = {source: {each: source.volume.words.counts(each) for each in phrases} for source in sources}
+        """For each wording, how often each excerpt holds it."""
         total = sum(len(source.volume.excerpts) for source in sources)
-        self.values = {
-            term: weight * rarity(sum(source.volume.words.holders(term) for source in sources), total)
-            for term, weight in keywords.weights.items()
-        }
+        self.values = [value for need in self.needs.values() for value in self._values(need, total)]
 
-    def matches(self, text: str) -> set[str]:
-        return self.values.keys() & content_terms(text)
+    @property
+    def knows_subject(self) -> bool:
+        """Earlier turns may sharpen a question, but must not answer one that the documents know nothing of."""
+        return not self.own or any(need in self.own for need, _, _ in self.values)
 
-    def value(self, terms: set[str]) -> float:
-        # Sorted, since the order of a set would change the last digits of the sum, and so break ties, by chance.
-        return sum(self.values[term] for term in sorted(terms))
+    @property
+    def known_share(self) -> float:
+        """Of the question's own words, by weight, those that some source has in some wording."""
+        known = {term for value in self.values for term in value.need.split()}
+        weights = {term: weight for term, weight in self.keywords.weights.items() if term in self.keywords.own}
+        return (
+            sum(weight for term, weight in weights.items() if term in known) / sum(weights.values()) if weights else 1
+        )
 
-    def topicality(self, has_own_term: bool) -> float:
-        return 1.0 if has_own_term or not self.keywords.has_earlier_subject else EARLIER_ONLY_WEIGHT
+    def name_of(self, passages: Sequence[Passage]) -> str | None:
+        """How the question names the section or page that the passages are from, if it does."""
+        for source, named in self.named.items():
+            for place, name in named.items():
+                excerpt = source.volume.excerpts[place]
+                if passages and excerpt.page == passages[-1].page and passages[-1] in source.volume.passages(excerpt):
+                    return name
+        return None
+
+    def found(self, worded: str) -> list[Value]:
+        """Those of `values` that are in a `wording`."""
+        return [each for each in self.values if each.phrase in worded]
+
+    def matches(self, text: str) -> Matches:
+        return best_by_need(self.found(wording(text)))
+
+    def topicality(self, needs: Iterable[str]) -> float:
+        return EARLIER_ONLY_WEIGHT if self.keywords.has_earlier_subject and self.own.isdisjoint(needs) else 1.0
 
     def score(self, text: str) -> float:
-        found = content_terms(text)
-        if not (matched := self.values.keys() & found):
-            return 0.0
-        in_phrases = {term for phrase in self.keywords.phrases.intersection(pairwise(found)) for term in phrase}
-        value = self.value(matched) + PHRASE_BONUS * self.value(in_phrases)
-        return value * saturation(1, max(len(found) / TYPICAL_PASSAGE, 1))
+        worded = wording(text)
+        return sum(best_by_need(self.found(worded)).values()) * brevity(worded)
+
+    def _values(self, need: Need, total: int) -> Iterator[Value]:
+        holders = sum(len(set().union(*(counts[each] for each in need.wordings))) for counts in self.counts.values())
+        for phrase, weight in need.wordings.items():
+            if found := [count for counts in self.counts.values() for count in counts[phrase].values()]:
+                rare = SHARED_RARITY * rarity(holders, total) + (1 - SHARED_RARITY) * rarity(len(found), total)
+                length = len(phrase.split()) if need.is_term else 1
+                yield Value(need.name, phrase, weight * rare * fmean(found) ** RECURRENCE * length**TERM_LENGTH)
+
+
+def best_by_need(found: Iterable[Value]) -> Matches:
+    matches: Matches = {}
+    for need, _, value in found:
+        matches[need] = max(value, matches.get(need, 0))
+    return matches
+
+
+def brevity(worded: str) -> float:
+    return saturation(1, max(worded.count("  ") / TYPICAL_PASSAGE, 1))
+
+
+def coverage(worded: str, found: Iterable[Value]) -> float:
+    """The share of a title's or a row's words that the question asks for. Its figures do not count."""
+    words = {term for term in worded.split() if is_content(term) and not term[0].isdigit()}
+    return len(words.intersection(term for _, phrase, _ in found for term in phrase.split())) / max(len(words), 1)
+
+
+def _glossaries_for(sources: Sequence[Source], glossaries: Glossaries | None) -> list[Glossary]:
+    own = Glossary()
+    for source in sources:
+        for names in source.volume.abbreviations:
+            own.equate(filter(None, map(wording, names)))
+    kinds = dict.fromkeys(source.entry.card.kind for source in sources)
+    return [own, *(glossaries[kind] for kind in kinds if glossaries and kind in glossaries)]

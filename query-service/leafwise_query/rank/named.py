@@ -1,0 +1,62 @@
+"""The sections and pages that a question names outright."""
+
+import re
+from collections.abc import Iterator
+
+from leafwise_core.tree import Node
+from leafwise_query.library.volume import Excerpt, Volume
+
+# A longer range is a reading list, and words must choose within it.
+MAX_PAGES_NAMED = 20
+
+_NUMBER = r"\d+[A-Za-z]?(?:\.\d+)*"
+_PAGE_NUMBER = r"(?:[A-Z]-)?\d{1,6}|[ivx]+"
+_PAGES = re.compile(
+    rf"\b(?:pages?|pp?\.|slides?)\s*({_PAGE_NUMBER})\b(?:\s*(-|–|to|through|and)\s*(\d{{1,6}})\b)?|(\d{{1,6}})\s*(?:ページ|页|頁)",
+    re.IGNORECASE,
+)
+_NAMED = re.compile(rf"(§|\b[^\W\d]+\b)\.?\s*({_NUMBER}|[IVXL]+|[A-Z])\b(?:(?:,| and| or) ({_NUMBER})\b)?")
+_LABEL = re.compile(rf"(?:(§|[^\W\d]+\b)\.?\s*)?({_NUMBER}|[IVXL]+|[A-Z])\b")
+# People use these for one another, and for a heading that has only a number.
+_DIVISIONS = frozenset({"§", "section", "sec", "subsection", "clause", "article", "art", "paragraph", "chapter"})
+
+
+def named_excerpts(question: str, volume: Volume) -> dict[int, str]:
+    """By place, each with the words that name it."""
+    named = {}
+    for name, node in _nodes(question, volume):
+        named |= {excerpt.place: name for excerpt in volume.excerpts_under(node)}
+    for name, excerpt in _on_pages(question, volume):
+        named[excerpt.place] = name
+    return named
+
+
+def _nodes(question: str, volume: Volume) -> Iterator[tuple[str, Node]]:
+    mentions = list(_NAMED.finditer(question))
+    labels = [(node, _LABEL.match(node.label or node.title)) for node in volume.tree.nodes] if mentions else []
+    for mention in mentions:
+        word = _singular(mention[1])
+        for number in filter(None, mention.groups()[1:]):
+            alike = [
+                (node, _singular(label[1])) for node, label in labels if label and label[2].upper() == number.upper()
+            ]
+            exact = [node for node, own in alike if own == word]
+            loose = [node for node, own in alike if word in _DIVISIONS and (not own or own in _DIVISIONS)]
+            yield from ((f"{mention[1]} {number}", node) for node in exact or loose)
+
+
+def _singular(word: str | None) -> str:
+    return (word or "").casefold().removesuffix("s")
+
+
+def _on_pages(question: str, volume: Volume) -> Iterator[tuple[str, Excerpt]]:
+    """A reader may mean the number that is printed, or the one that a viewer shows, so both count."""
+    for found in _PAGES.finditer(question):
+        first, link, last = found[1] or found[4], found[2], found[3]
+        wanted = {first.casefold(), last or ""}
+        if last and first.isdigit() and link.casefold() != "and":
+            wanted.update(map(str, range(int(first), int(last))[:MAX_PAGES_NAMED]))
+        numbers = {
+            n for n, page in volume.pages.items() if str(n) in wanted or (page.label or "?").casefold() in wanted
+        }
+        yield from ((found[0], excerpt) for excerpt in volume.excerpts if excerpt.page in numbers)
