@@ -16,6 +16,8 @@ from leafwise_query.answer.extractive import best_quotes, quoted_answer
 from leafwise_query.answer.rounds import read_whole, written_in_rounds
 from leafwise_query.assemble.packing import Budget
 from leafwise_query.breadth.listing import listed_mentions, listed_overview
+from leafwise_query.follow.following import BINDING_KINDS
+from leafwise_query.follow.quoting import linked_quotes
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.protocol import Library
 from leafwise_query.reporting import report_sections
@@ -69,6 +71,9 @@ def _extract(inquiry: Inquiry, findings: Findings) -> list[AnswerEvent]:
     else:
         quotes = best_quotes(pieces, findings.scorer)
         holders = {(piece.source, passage): piece for piece in pieces for passage in piece.passages}
+        if quotes and quotes[0][0].source.entry.card.kind in BINDING_KINDS:
+            linked = linked_quotes(quotes[0][0], pieces, findings.sources)
+            quotes[1:1] = [[quote] for quote in linked if not any(quote in places for places in quotes)]
         pieces = [holders[quote.source, quote.passage] for places in quotes for quote in places]
         text = quoted_answer(quotes)
     nodes = report_sections(inquiry, [], pieces)

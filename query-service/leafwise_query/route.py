@@ -17,6 +17,7 @@ async def route(inquiry: Inquiry) -> list[Source]:
     """Open the documents that are worth searching, in the catalogue's order."""
     entries = inquiry.entries
     weights = await _weights(inquiry) if len(entries) > 1 else {entry.doc_id: 1.0 for entry in entries}
+    weights |= {entry.doc_id: weights[entry.amends] for entry in entries if entry.amends and entry.amends in weights}
     if not entries and inquiry.request.filters != Filters():
         inquiry.warnings.append("No document passes the filters.")
     elif not entries:

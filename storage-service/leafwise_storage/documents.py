@@ -64,7 +64,9 @@ def searchable(db: Connection, doc_ids: list[int] | None) -> list[Document]:
         if doc_id not in rows:
             raise access.no_document(doc_id)
         require_indexed(rows[doc_id])
-    return [view(rows[doc_id]) for doc_id in dict.fromkeys(doc_ids)]
+    amendments = access.documents().where(documents.c.amends.in_(doc_ids), documents.c.version > 0)
+    rows |= {row.id: row for row in db.execute(amendments.order_by(documents.c.id))}
+    return [view(rows[doc_id]) for doc_id in dict.fromkeys([*doc_ids, *rows])]
 
 
 def unfinished(db: Connection) -> list[Document]:
@@ -81,7 +83,7 @@ def require_indexed(row: Record) -> None:
 
 
 def change(db: Connection, doc_id: int, change: DocumentChange) -> Document:
-    """A null `external_id`, `metadata` or `card` clears it. For the card, that drops the corrections."""
+    """A null `external_id`, `metadata`, `amends` or `card` clears it. For the card, that drops the corrections."""
     collections.lock(db)
     row = access.document(db, doc_id, lock=True)
     values: dict[str, Any] = {}
@@ -93,6 +95,8 @@ def change(db: Connection, doc_id: int, change: DocumentChange) -> Document:
         values["external_id"] = change.external_id
     if "metadata" in change.model_fields_set:
         values["metadata"] = checked_labels("metadata", change.metadata or {})
+    if "amends" in change.model_fields_set:
+        values["amends"] = None if change.amends is None else _amendable(db, doc_id, change.amends)
     if "card" in change.model_fields_set:
         corrections = row.card_corrections | change.card.model_dump(exclude_unset=True) if change.card else {}
         values |= card_columns(row.card, checked_labels("card", corrections))
@@ -126,6 +130,13 @@ def _check_value(field: str, value: JsonValue, depth: int) -> None:
     elif isinstance(value, dict | list):
         for part in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_value(field, part, depth + 1)
+
+
+def _amendable(db: Connection, doc_id: int, agreement: int) -> int:
+    is_amended = db.scalar(select(documents.c.id).where(documents.c.amends == doc_id).limit(1))
+    if agreement == doc_id or is_amended or access.document(db, agreement).amends:
+        raise InvalidError("bad_amendment", "Attach each amendment to the original agreement, not to an amendment.")
+    return agreement
 
 
 def _destination(db: Connection, doc_id: int, collection: str) -> int:

@@ -68,6 +68,7 @@ documents = _numbered(
     _required("folded_title", Words, default=""),
     Column("external_id", Words, index=True),
     _required("metadata", Json),
+    Column("amends", Id),
     _required("sha256", Words),
     _required("size", BigInteger),
     _required("media_type", Words),

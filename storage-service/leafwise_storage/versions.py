@@ -117,6 +117,7 @@ def fail(db: Connection, doc_id: int, number: int, problem: Problem) -> Document
 def delete_document(db: Connection, doc_id: int) -> None:
     access.document(db, doc_id, lock=True)
     _keep_only(db, doc_id, set())
+    db.execute(update(tables.documents).where(tables.documents.c.amends == doc_id).values(amends=None))
     db.execute(delete(tables.documents).where(tables.documents.c.id == doc_id))
 
 

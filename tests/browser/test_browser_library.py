@@ -25,7 +25,7 @@ def test_a_first_cited_answer_is_two_clicks_away(page):
     assert_accessible(page)
     page.get_by_role("button", name="Try the sample").click()
     page.get_by_role("button", name="How many days").click()
-    expect(page.get_by_role("log")).to_contain_text("days of receiving it")
+    expect(page.get_by_role("log")).to_contain_text("ninety (90) days")
     expect(chip(page)).to_be_visible()
 
 
@@ -71,3 +71,13 @@ def test_only_the_ticked_documents_are_asked(page, api, doc_id):
     page.goto("/")
     page.get_by_label("Choose other.pdf").check()
     expect(page.get_by_role("link", name="Ask 1 document")).to_have_attribute("href", f"/doc/?id={other}")
+
+
+def test_a_reference_is_followed_and_its_target_lists_what_changes_it(page):
+    page.goto("/")
+    page.get_by_role("button", name="Try the sample").click()
+    page.get_by_label("Filter the sections").fill("Force Majeure section")
+    page.get_by_role("treeitem", level=2).last.click()
+    page.get_by_role("group", name="Refers to").get_by_role("button", name="Section 4.2").click()
+    expect(page.get_by_role("group", name="Referred to by")).to_contain_text("changes it")
+    assert_accessible(page)

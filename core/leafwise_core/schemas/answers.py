@@ -70,6 +70,8 @@ class Citation(Schema):
     title: str
     """The node's."""
     label: str | None
+    reference: str = ""
+    """As a lawyer would cite it, such as "Article 8, Section 8.4(b), p. 12"."""
     page: int | None
     page_label: str | None
     url: str | None = None

@@ -31,6 +31,8 @@ class Document(Schema):
     collection: str
     external_id: str | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    amends: int | None = None
+    """The agreement that this is an amendment to. A question to that one searches this too."""
     sha256: str
     """Of the bytes that were uploaded."""
     size: int
@@ -63,6 +65,7 @@ class DocumentChange(Input):
     external_id: Name | None = None
     metadata: dict[str, JsonValue] | None = None
     card: Card | None = None
+    amends: int | None = None
 
 
 class DocumentListing(Input):

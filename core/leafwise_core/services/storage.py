@@ -31,7 +31,7 @@ class DocumentStore(Protocol):
     async def list_documents(self, listing: DocumentListing) -> Paged[Document]: ...
 
     async def searchable(self, doc_ids: list[int] | None) -> list[Document]:
-        """The documents that the caller may search. A named one that is unknown or has no version is an error."""
+        """All that the caller may search, or those named and their amendments. One that has no version is an error."""
 
     async def change_document(self, doc_id: int, change: DocumentChange) -> Document: ...
 

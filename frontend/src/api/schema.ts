@@ -469,6 +469,7 @@ export interface components {
          *           "node": "8.5",
          *           "title": "Statement of Cash Flows",
          *           "label": null,
+         *           "reference": "",
          *           "page": 60,
          *           "page_label": "58",
          *           "url": null,
@@ -724,6 +725,12 @@ export interface components {
             title: string;
             /** Label */
             label: string | null;
+            /**
+             * Reference
+             * @description As a lawyer would cite it, such as "Article 8, Section 8.4(b), p. 12".
+             * @default
+             */
+            reference: string;
             /** Page */
             page: number | null;
             /** Page Label */
@@ -837,6 +844,7 @@ export interface components {
          *       "collection": "default",
          *       "external_id": null,
          *       "metadata": {},
+         *       "amends": null,
          *       "sha256": "5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f",
          *       "size": 1250000,
          *       "media_type": "application/pdf",
@@ -881,6 +889,11 @@ export interface components {
             metadata: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+            /**
+             * Amends
+             * @description The agreement that this is an amendment to. A question to that one searches this too.
+             */
+            amends: number | null;
             /**
              * Sha256
              * @description Of the bytes that were uploaded.
@@ -977,6 +990,8 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             } | null;
             card?: components["schemas"]["Card-Input"] | null;
+            /** Amends */
+            amends?: number | null;
         };
         /** DoneEvent */
         DoneEvent: {

@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Ellipsis, FileUp, IdCard, Pencil, RotateCw, Trash2 } from "lucide-react";
+import { Ellipsis, FileUp, IdCard, Paperclip, Pencil, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { isWorking, rememberDocument } from "@/api/documents";
@@ -8,6 +8,7 @@ import { Failure } from "@/ui/Failure";
 import { IconButton } from "@/ui/IconButton";
 import { Menu } from "@/ui/Menu";
 import { NameDialog } from "@/ui/NameDialog";
+import { AmendsDialog } from "./AmendsDialog";
 import { CardDialog } from "./CardDialog";
 import { DeleteDialog } from "./DeleteDialog";
 import { pickFiles } from "./files";
@@ -17,7 +18,7 @@ import { enqueue } from "./uploads";
 export function DocumentActions({ document }: { document: Document }) {
   const { doc_id, name, error, version } = document;
   const queries = useQueryClient();
-  const [dialog, setDialog] = useState<"rename" | "card" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "card" | "amends" | "delete">();
   const close = () => setDialog(undefined);
   const params = { path: { doc_id } };
   const remember = (changed: Document) => rememberDocument(queries, changed);
@@ -37,6 +38,7 @@ export function DocumentActions({ document }: { document: Document }) {
   const items = [
     { label: "Rename", icon: <Pencil />, onSelect: () => setDialog("rename") },
     { label: "Correct the card", icon: <IdCard />, onSelect: () => setDialog("card") },
+    { label: "Attach as an amendment", icon: <Paperclip />, onSelect: () => setDialog("amends") },
     { label: "Replace the file", icon: <FileUp />, onSelect: () => pickFiles({}, replace) },
     { label: "Index again", icon: <RotateCw />, disabled: isWorking(document), onSelect: () => reindex.mutate() },
     { label: "Delete", icon: <Trash2 />, danger: true, onSelect: () => setDialog("delete") },
@@ -51,6 +53,7 @@ export function DocumentActions({ document }: { document: Document }) {
       )}
       {dialog === "rename" && <NameDialog title="Rename the document" name={name} save={rename} onClose={close} />}
       {dialog === "card" && <CardDialog document={document} onClose={close} />}
+      {dialog === "amends" && <AmendsDialog document={document} onClose={close} />}
       {dialog === "delete" && <DeleteDialog documents={[document]} onClose={close} />}
     </>
   );

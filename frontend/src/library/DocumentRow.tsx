@@ -17,7 +17,13 @@ interface Props {
 
 export function DocumentRow({ document, ticked, onTick }: Props) {
   const { doc_id, name, card, num_pages, created_at } = document;
-  const facts = [num_pages && formatCount(num_pages, "page"), formatDate(created_at), card.title, card.period];
+  const facts = [
+    num_pages && formatCount(num_pages, "page"),
+    formatDate(created_at),
+    document.amends && "Amendment",
+    card.title,
+    card.period,
+  ];
   return (
     <li className={styles.row}>
       <Checkbox aria-label={`Choose ${name}`} checked={ticked} onChange={(event) => onTick(event.target.checked)} />

@@ -9,6 +9,7 @@ import layout from "@/ui/layout.module.css";
 import { Pending } from "@/ui/Pending";
 import { Toolbar } from "@/ui/Toolbar";
 import type { Position } from "@/viewer/target";
+import { LinksPanel } from "./LinksPanel";
 import { filtered, flatten, nodeAt } from "./rows";
 import { TreeRows } from "./TreeRows";
 import { useFolding } from "./useFolding";
@@ -27,6 +28,7 @@ export function TreePane({ document, position, chosen, onOpen }: Props) {
   const query = useTree(document);
   const tree = query.data?.tree ?? NO_NODES;
   const all = useMemo(() => flatten(tree), [tree]);
+  const linked = useMemo(() => all.some((node) => node.links.length), [all]);
   const [filter, setFilter] = useState("");
   const words = useDeferredValue(filter.trim());
   const current = nodeAt(all, position);
@@ -58,6 +60,7 @@ export function TreePane({ document, position, chosen, onOpen }: Props) {
           detail="This looks at titles and summaries. Find looks at all the text."
         />
       )}
+      {current && linked && <LinksPanel node={current} all={all} onOpen={onOpen} />}
     </>
   );
 }

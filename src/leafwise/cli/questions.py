@@ -69,7 +69,7 @@ def ask(args: Namespace) -> None:
     show("\n")
     for number, citation in enumerate(answer.citations, 1):
         doubt = "" if citation.verified else " (not verified)"
-        show(f"[{number}] {citation.doc_name}, {_place(citation)}{doubt}")
+        show(f"[{number}] {citation.doc_name}, {citation.reference}{doubt}")
     show(f"\n{_receipt(answer)}")
     for warning in answer.warnings:
         complain(warning)

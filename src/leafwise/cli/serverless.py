@@ -6,12 +6,14 @@ from pathlib import Path
 from leafwise.cli.files import index_file
 from leafwise_core.model import Model
 from leafwise_core.schemas.answers import QueryRequest, SearchRequest, SearchResult
+from leafwise_core.schemas.documents import Card
 from leafwise_core.schemas.events import AnswerEvent
 from leafwise_core.schemas.usage import ModelCall
 from leafwise_query.answering import answer
 from leafwise_query.memory import MemoryLibrary
 from leafwise_query.searching import search
 from leafwise_settings.environment import settings_from_environment
+from leafwise_tree.card import card_of
 
 
 class Files:
@@ -20,7 +22,9 @@ class Files:
         self._model = Model(self._settings, _keep_no_record) if self._settings.has_model else None
         self._library = MemoryLibrary()
         for path in paths:
-            self._library.add(path.name.encode(errors="replace").decode(), *index_file(path, password, self._settings))
+            content, tree = index_file(path, password, self._settings)
+            card = Card.model_validate(card_of(content, tree))
+            self._library.add(path.name.encode(errors="replace").decode(), content, tree, card)
 
     async def search(self, request: SearchRequest) -> SearchResult:
         return await search(request, self._library, self._settings, self._model)

@@ -10,6 +10,8 @@ SAMPLE_CHARACTERS = 60_000
 WORD_CAP = 2.0
 MIN_SCORE = 8.0
 TITLE_WORD = 6.0
+# A policy that cites its own clauses less often than once in two pages is a guide, whose lists are only lists.
+CHARACTERS_A_CITATION = 6000
 
 _WORDS = {
     "contract": "agreement party parties hereby herein hereunder hereof whereas termination breach indemnify warrants "
@@ -30,6 +32,7 @@ _IN_TITLES = {
     "specification": "specification standard rfc reference manual",
     "medical_protocol": "protocol guideline",
 }
+_CITING = re.compile(r"\b(?:[Aa]rticle|[Ss]ection|[Cc]lause|[Pp]aragraph|§) ?\d")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -41,7 +44,11 @@ def sample_of(content: Content) -> str:
 
 def is_legal(content: Content) -> bool:
     """Whether it is written in clauses that are cited by number."""
-    return kind_of(content.blocks[0].text if content.blocks else "", sample_of(content)) in ("contract", "policy")
+    sample = sample_of(content)
+    kind = kind_of(content.blocks[0].text if content.blocks else "", sample)
+    return kind == "contract" or (
+        kind == "policy" and len(_CITING.findall(sample)) >= len(sample) / CHARACTERS_A_CITATION
+    )
 
 
 def kind_of(title: str, text: str) -> str:

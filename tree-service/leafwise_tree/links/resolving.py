@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from leafwise_core.content import Content
@@ -116,28 +116,33 @@ class _Resolver:
             return self._scopes[holder.id] if holder else None
         if not mention.owner or mention.owner.startswith(("Note", "Part")) or mention.references[0].word == "note":
             return self._scopes[node.id]
-        if mention.owner in self._own_names or mention.owner in ("Agreement", "AGREEMENT"):
+        # An amendment calls its agreement "the Agreement", and itself "this". A schedule calls its own agreement so too.
+        is_own = mention.owner.title() in self._own_names or mention.owner == "Agreement"
+        if is_own and (self._scopes[node.id] or mention.owner != "Agreement" or "Amendment" not in self._own_names):
             return ""
         return None
 
     def _target(self, reference: Reference, scope: str, mention: Mention, node: Node) -> Node | None:
         if reference.number:
             base = self._numbered(reference, scope)
-            if not base and reference.word in DIVISIONS and reference.number.isdecimal():
-                return self._nearby((reference.number, *reference.items), node)
+            if not base and reference.word in DIVISIONS and reference.number.isdecimal() and not mention.owner:
+                return self._nearby((reference.number, *reference.items), node) or self._numbered(
+                    replace(reference, word="clause"), scope, bare=True
+                )
             return base and self._descend(base, reference.items)
         if inner := next(mentions_in(mention.owner), None):
             base = self._numbered(inner.references[0], scope)
             return base and self._descend(base, reference.items)
         return self._nearby(reference.items, node)
 
-    def _numbered(self, reference: Reference, scope: str) -> Node | None:
+    def _numbered(self, reference: Reference, scope: str, bare: bool = False) -> Node | None:
         """In the same attachment, else in the main text; under the same word, else under none."""
         fitting = [
             each
             for each in self.numbered.get(_key(reference.number or "?") or ("", (), ""), ())
             if self._fits(reference.word, each)
         ]
+        fitting = [each for each in fitting if not (bare and each.word)]
         reachable = [each for each in fitting if each.scope in (scope, "") or each.word in ATTACHMENTS]
         ranked = sorted(reachable, key=lambda each: (each.scope != scope, each.word != reference.word, each.node.depth))
         return ranked[0].node if ranked else None
@@ -148,11 +153,9 @@ class _Resolver:
         if word == "note":
             return not numbered.word and any("note" in each.title.lower() for each in self._lineage(numbered.node)[1:2])
         general = (*DIVISIONS, "article", "chapter")
-        return (
-            word in general
-            and word not in ("paragraph", "point") * bool(numbered.word)
-            and numbered.word in ("", *general)
-        )
+        # "Paragraph 2" is of the article that it stands in, and never Article 2.
+        is_local = word in ("paragraph", "point") and "." not in (numbered.node.label or "")
+        return word in general and numbered.word in ("", *general) and not is_local
 
     def _could_be_own(self, reference: Reference) -> bool:
         """It has the shape of the document's own numbers. "Section 409A" in a contract of twelve articles has not."""

@@ -1,0 +1,40 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, unwrap } from "@/api/client";
+import { rememberDocument, useDocuments } from "@/api/documents";
+import type { Document } from "@/api/types";
+import { ConfirmDialog } from "@/ui/ConfirmDialog";
+import { Field } from "@/ui/Field";
+import { Select } from "@/ui/Select";
+
+export function AmendsDialog({ document, onClose }: { document: Document; onClose: () => void }) {
+  const queries = useQueryClient();
+  const others = useDocuments().data?.filter((other) => other.doc_id !== document.doc_id && !other.amends);
+  const [amends, setAmends] = useState(document.amends);
+
+  async function save() {
+    const request = { params: { path: { doc_id: document.doc_id } }, body: { amends } };
+    rememberDocument(queries, await unwrap(api.PATCH("/api/documents/{doc_id}", request)));
+  }
+
+  return (
+    <ConfirmDialog
+      title="Attach as an amendment"
+      description="A clause of the agreement then brings the clause that amends it."
+      verb="Save"
+      action={save}
+      onClose={onClose}
+    >
+      <Field label={`${document.name} amends`}>
+        <Select value={amends ?? ""} onChange={(event) => setAmends(Number(event.target.value) || null)}>
+          <option value="">Nothing</option>
+          {others?.map(({ doc_id, name }) => (
+            <option key={doc_id} value={doc_id}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      </Field>
+    </ConfirmDialog>
+  );
+}

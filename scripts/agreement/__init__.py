@@ -1,0 +1,1 @@
+"""Makes up a master services agreement of any length, with traps that only its cross-references can spring."""
