@@ -19,7 +19,7 @@ DIVISIONS = (
 ATTACHMENTS = ("annex", "appendix", "attachment", "exhibit", "schedule", "addendum")
 _WORDS = "|".join([*DIVISIONS, *ATTACHMENTS, "article", "chapter", "part", "item", "note", "appendice", "annexe"])
 _ITEMS = r"(?: ?\((?:[a-z]{1,5}|[A-Z]{1,3}|\d{1,2})\))"
-_NUMBER = r"(?:\d{1,4}[A-Za-z]?|[IVXL]+|[A-Z])(?:\.\d{1,4}[A-Z]?)*(?:-\d{1,4})?(?![\w%/]|[.,]\d)"
+_NUMBER = r"(?:\d{1,4}[A-Za-z]?|[IVXL]+|[A-Z])(?:\.\d{1,4}[A-Z]?)*(?:-\d{1,4})?(?![\w%/]|[.,]\d|- \d{3})"
 
 _OPENING = re.compile(rf"(?<![\w-])(?i:({_WORDS})(s|§)?)(?:\s+|(?=[\d(]))(?=[\dA-Z(])")
 _ONE = re.compile(rf"(?P<number>{_NUMBER})(?P<items>{_ITEMS}*)|(?P<bare>{_ITEMS}+)")
@@ -31,7 +31,8 @@ _JOIN = re.compile(
 _OWNER = re.compile(
     rf"{_CAPTION}(?:, (?:respectively|as applicable|inclusive))?,? (?:(?P<there>thereof|thereto|therein|thereunder)"
     r"|(?P<preposition>of|to|under|in) (?P<this>(?i:this|these) )?(?i:the )?"
-    r"(?P<name>(?:[A-Z\d][\w.&’'/-]* ?){1,6}|(?:such|that|each|any|said|its|their|applicable|related|relevant) \w+))"
+    r"(?P<name>(?:[A-Z\d][\w.&’'/-]*(?: and(?= [A-Z]\w+ Agreement))? ?){1,6}"
+    r"|(?P<vague>such|that|each|any|said|its|their|applicable|related|relevant|definition)\b))"
 )
 # As in "Code Section 409A" and "15 U.S.C. § 78".
 _NAMED_BEFORE = re.compile(r"\b(?:(?:[A-Z]\.){2,}|(?<=[a-z\d,(] )[A-Z]{3,5}|Code|Act|Statutes?|Reg\w*\.?) $")
@@ -72,7 +73,9 @@ def mentions_in(text: str) -> Iterator[Mention]:
             owner = _OWNER.match(text, at)
             name = (owner["name"] or "").strip(" .") if owner else ""
             named = _NAMED_BEFORE.search(text, max(opening.start() - 30, 0), opening.start())
-            elsewhere = bool((owner and owner["there"]) or (named and references[0].word in DIVISIONS))
+            elsewhere = bool(
+                (owner and (owner["there"] or owner["vague"])) or (named and references[0].word in DIVISIONS)
+            )
             is_own = owner and owner["this"] and not name.lower().startswith(ATTACHMENTS)
             # "Section 3 to Customer" and "Schedule 2 in Euros" name no document.
             is_own = is_own or (owner and owner["preposition"] != "of" and not _INSTRUMENT.search(name))

@@ -11,6 +11,8 @@ from leafwise_tree.links.references import ATTACHMENTS, DIVISIONS, Mention, Refe
 from leafwise_tree.numbering import number_of
 
 MAX_RANGE = 30
+COVER_BLOCKS = 8
+"""One of these is the document's title, by which an appendix may refer to it."""
 _THIS = re.compile(r"\b[Tt]his (Article|Section|Clause|Schedule|Exhibit|Annex|Chapter)\b(?!\s*[\d(]|\s+[A-Z]{1,5}\b)")
 _OWN_NAME = re.compile(r"\b[Tt]h(?:is|ese) ((?:[A-Z][a-z]+ ){0,4}[A-Z][a-z]+)")
 _SUFFIX = re.compile(r"(?<=\d)[A-Za-z]$|-\d+$")
@@ -57,6 +59,7 @@ class _Resolver:
         for node in nodes:
             self._add(node)
         self._own_names = {name for block in content.blocks[:300] for name in _OWN_NAME.findall(block.text)}
+        self._own_names |= {block.text.title() for block in content.blocks[:COVER_BLOCKS]}
 
     def links_in(self, at: int, node: Node) -> Iterator[Link]:
         text = self._content.blocks[at].text
@@ -116,7 +119,7 @@ class _Resolver:
             return self._scopes[holder.id] if holder else None
         if not mention.owner or mention.owner.startswith(("Note", "Part")) or mention.references[0].word == "note":
             return self._scopes[node.id]
-        # An amendment calls its agreement "the Agreement", and itself "this". A schedule calls its own agreement so too.
+        # To an amendment, "the Agreement" is another document.
         is_own = mention.owner.title() in self._own_names or mention.owner == "Agreement"
         if is_own and (self._scopes[node.id] or mention.owner != "Agreement" or "Amendment" not in self._own_names):
             return ""
