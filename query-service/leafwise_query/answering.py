@@ -75,6 +75,6 @@ def _extract(inquiry: Inquiry, findings: Findings) -> list[AnswerEvent]:
             linked = linked_quotes(quotes[0][0], pieces, findings.sources)
             quotes[1:1] = [[quote] for quote in linked if not any(quote in places for places in quotes)]
         pieces = [holders[quote.source, quote.passage] for places in quotes for quote in places]
-        text = quoted_answer(quotes)
+        text = quoted_answer(quotes, findings.scorer)
     nodes = report_sections(inquiry, [], pieces)
     return [StageEvent(stage="assemble"), NodesEvent(nodes=nodes), StageEvent(stage="answer"), *text]

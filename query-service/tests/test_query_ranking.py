@@ -168,3 +168,22 @@ async def test_the_company_and_period_are_found_from_cards_alone(question, first
 
 async def test_a_follow_up_keeps_the_company_and_changes_the_year():
     assert (await routed("And in 2020?", "What was the total revenue of Norvik in 2021?"))[0] == 9
+
+
+async def test_a_name_that_the_document_lacks_is_pointed_out():
+    result = await ask(library_of(annual_report()), "How many people do we employ in Peru?")
+    assert result.answer.startswith("The text that was searched never mentions “Peru”.")
+
+
+async def test_rows_of_one_table_share_its_header():
+    result = await ask(library_of(annual_report()), "purchases of equipment and dividends paid")
+    assert result.answer.splitlines()[2:] == [
+        "| Dividends paid | (310) | (295) | [1] |",
+        "| Purchases of equipment | (1,577) | (1,373) | [2] |",
+    ]
+
+
+async def test_how_long_is_answered_with_a_length_of_time():
+    parts = one_a_page(("Goods", "The warranty is in section 4. The warranty runs for twelve months."))
+    result = await ask(library_of(parts), "How long is the warranty?")
+    assert result.citations[0].quote == "The warranty runs for twelve months."

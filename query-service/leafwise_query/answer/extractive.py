@@ -7,6 +7,7 @@ from itertools import islice
 
 from leafwise_core.content import CELL_BREAK
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
+from leafwise_query.answer.fitness import could_answer, known_share, missing_names
 from leafwise_query.assemble.pieces import Piece, Quote
 from leafwise_query.library.protocol import Source
 from leafwise_query.library.word_index import wording
@@ -21,22 +22,21 @@ REPEAT_WEIGHT = 0.6
 # If the documents lack most of the question's words, a passage with one of the others is there by chance.
 MIN_KNOWN_SHARE = 0.5
 # A row whose label is just what was asked for is the answer, where a sentence may only speak of it.
-ROW_LABEL_BONUS = 1.0
-# "How much" and "when" are seldom answered without a figure.
-NO_FIGURE_WEIGHT = 0.6
+ROW_LABEL_BONUS = 1.5
+# A passage that lacks the amount, date or length of time that was asked for.
+WRONG_SHAPE_WEIGHT = 0.5
 # A word in a row's header or a passage's heading is there for all its neighbours too, so it tells less.
 CONTEXT_WEIGHT = 0.5
 # A heading, a lead-in or a table's header only announces the answer.
 LABEL_WEIGHT = 0.3
 # How much each step down the ranking of excerpts costs their passages.
-RANK_DECAY = 0.03
+RANK_DECAY = 0.12
 
 NOTHING_MATCHES = "Nothing in the documents matches this question. Try the words that the document itself would use."
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+=-]")
 _WORDING = re.compile(r"[^\s$€£¥]+")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
-_FIGURE = re.compile(r"\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def best_quotes(pieces: Sequence[Piece], scorer: Scorer) -> list[list[Quote]]:
     offers = [offer for rank, piece in enumerate(pieces) for offer in _offers(piece, rank, scorer)]
     if named := [offer for offer in offers if offer.named]:
         chosen = _from_named(named)
-    elif scorer.known_share < MIN_KNOWN_SHARE and all(len(offer.matches) == 1 for offer in offers):
+    elif known_share(scorer) < MIN_KNOWN_SHARE and all(len(offer.matches) == 1 for offer in offers):
         chosen = []
     else:
         chosen = list(islice(_varied(offers), MAX_QUOTES))
@@ -65,17 +65,24 @@ def best_quotes(pieces: Sequence[Piece], scorer: Scorer) -> list[list[Quote]]:
     return [places[:MAX_PLACES] for places in repeats.values()]
 
 
-def quoted_answer(quotes: Sequence[Sequence[Quote]]) -> Iterator[CitationEvent | TokenEvent]:
+def quoted_answer(
+    quotes: Sequence[Sequence[Quote]], scorer: Scorer | None = None
+) -> Iterator[CitationEvent | TokenEvent]:
+    """With the scorer, it first says which of the question's names the documents lack."""
     if not quotes:
         yield TokenEvent(text=NOTHING_MATCHES)
+    elif scorer and (missing := missing_names(scorer)):
+        names = " or ".join(f"“{name}”" for name in missing)
+        yield TokenEvent(text=f"The text that was searched never mentions {names}. These passages come nearest.\n\n")
     cited = 0
-    for places in quotes:
-        numbers = range(cited + 1, cited + len(places) + 1)
-        for number, quote in zip(numbers, places, strict=True):
-            yield CitationEvent(number=number, citation=cite(quote, verified=True))
-        markers = "".join(f"[{number}]" for number in numbers)
-        yield TokenEvent(text=("\n\n" if cited else "") + _markdown(places[0], markers))
-        cited += len(places)
+    for group in _by_table(quotes):
+        for row, places in enumerate(group):
+            numbers = range(cited + 1, cited + len(places) + 1)
+            for number, quote in zip(numbers, places, strict=True):
+                yield CitationEvent(number=number, citation=cite(quote, verified=True))
+            text = _markdown(places[0], "".join(f"[{number}]" for number in numbers))
+            yield TokenEvent(text="\n" + text.splitlines()[-1] if row else ("\n\n" if cited else "") + text)
+            cited += len(places)
 
 
 def escape(text: str) -> str:
@@ -99,7 +106,7 @@ def _offers(piece: Piece, rank: int, scorer: Scorer) -> Iterator[_Offer]:
         quote = Quote(piece.source, node, passage)
         weight = piece.source.weight * scorer.topicality(matches) / (1 + RANK_DECAY * rank)
         weight *= LABEL_WEIGHT if _is_label(quote) else 1
-        weight *= NO_FIGURE_WEIGHT if scorer.keywords.asks_figure and not _FIGURE.search(passage.text) else 1
+        weight *= 1 if could_answer(scorer.keywords.question, passage.text) else WRONG_SHAPE_WEIGHT
         yield _Offer(quote, {need: weight * value for need, value in matches.items()}, named)
 
 
@@ -134,9 +141,19 @@ def _is_label(quote: Quote) -> bool:
     passage = quote.passage
     block = quote.source.volume.content.blocks[passage.block]
     if passage.is_row:
-        return block.text.count("\n", 0, passage.start) < block.header_rows
+        return block.text.count("\n", 0, passage.start) < block.header_rows or CELL_BREAK not in passage.text
     text = " ".join(passage.text.split())
     return block.kind == "heading" or text.endswith(":") or text.rstrip(".") in quote.node.title
+
+
+def _by_table(quotes: Sequence[Sequence[Quote]]) -> list[list[Sequence[Quote]]]:
+    """Rows that share a header are shown under it together, as they are printed."""
+    groups: dict[object, list[Sequence[Quote]]] = {}
+    for at, places in enumerate(quotes):
+        source, passage = places[0].source, places[0].passage
+        header = tuple(source.volume.header(passage))
+        groups.setdefault((source, header, passage.text.count(CELL_BREAK)) if header else at, []).append(places)
+    return [sorted(group, key=lambda places: places[0].passage) for group in groups.values()]
 
 
 def _markdown(quote: Quote, marker: str) -> str:

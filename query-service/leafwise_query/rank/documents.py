@@ -13,6 +13,8 @@ SHORTLIST = 50
 MAX_TERMS = 40
 # A question that names a document means that one, even if another uses its words more.
 NAME_WEIGHT = 4.0
+# Asked about no year, the newer of two reports is meant. This is what each year of age leaves, up to a point.
+AGEING, MAX_AGE = 0.96, 6
 # A document that fits less than half as well as the best would only crowd it out.
 MIN_WEIGHT = 0.5
 
@@ -38,7 +40,14 @@ def _period_fits(keywords: Keywords, entries: list[Entry]) -> dict[int, float]:
     """A follow-up that names no year keeps the last one that was named."""
     periods = [period_in(text) for text, _ in keywords.turns]
     asked = next((period for period in periods if period.years), periods[0])
-    return {entry.doc_id: period_in(f"{entry.name} {entry.card.period}").fit(asked) for entry in entries}
+    own = {entry.doc_id: period_in(f"{entry.name} {entry.card.period}") for entry in entries}
+    fits = {doc_id: period.fit(asked) for doc_id, period in own.items()}
+    if not asked.years:
+        reports = [entry.doc_id for entry in entries if entry.card.kind == "financial_report"]
+        years = {doc_id: max(own[doc_id].years) for doc_id in reports if own[doc_id].years}
+        latest = max(years.values(), default=0)
+        fits |= {doc_id: fits[doc_id] * AGEING ** min(latest - year, MAX_AGE) for doc_id, year in years.items()}
+    return fits
 
 
 def _relative(scores: dict[int, float]) -> dict[int, float]:

@@ -34,10 +34,10 @@ _EVERYDAY_WORDS = """
     must neither no nor not now off once onto other out over per really same several side similar since someone
     something still take thing though through too toward under until up upon very via way well within without yet
 """
+_UNIT_WORDS = "amount billion dollar eur euro gbp million percent thousand usd"
 _FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
-_LIGHT_TERMS = frozenset(terms(_ASKING_WORDS + _EVERYDAY_WORDS))
+_LIGHT_TERMS = frozenset(terms(_ASKING_WORDS + _EVERYDAY_WORDS + _UNIT_WORDS))
 _ASKS_MEANING = re.compile(r"\b(?:mean(?:s|t|ing)?|defin\w+|counts? as)\b|^(?:what|who) (?:is|are)(?: \S+){1,4}$", re.I)
-_ASKS_FIGURE = re.compile(r"\bhow (?:much|many|long|large)\b|^when\b|\b(?:amount|date|percentage)\b", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 _LETTERS_THEN_NUMBER = re.compile(r"(?<![^\W_])[^\W\d_]+(\d{2,})")
 
@@ -57,10 +57,6 @@ class Keywords:
     @property
     def asks_meaning(self) -> bool:
         return bool(_ASKS_MEANING.search(self.question))
-
-    @property
-    def asks_figure(self) -> bool:
-        return bool(_ASKS_FIGURE.search(self.question))
 
     @property
     def has_earlier_subject(self) -> bool:

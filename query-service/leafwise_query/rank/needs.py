@@ -19,7 +19,7 @@ TERM_WEIGHT = 1.5
 WITHIN_TERM_WEIGHT = 0.6
 # Two neighbours in the question that are neighbours in the text too. Each has already counted by itself.
 PAIR_WEIGHT = 0.3
-# Whoever a document is about is named all through it, or only on its cover. Neither helps to find a page.
+# Whom and what period a document is about is said all through it, or only on its cover. That finds no page.
 SUBJECT_WEIGHT = 0.2
 MAX_TERM_WORDS = 8
 

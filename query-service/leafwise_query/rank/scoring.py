@@ -41,7 +41,8 @@ class Scorer:
 
     def __init__(self, keywords: Keywords, sources: Sequence[Source], glossaries: Glossaries | None = None) -> None:
         self.keywords = keywords
-        subjects = frozenset(term for source in sources for term in content_terms(source.entry.card.subject))
+        cards = [source.entry.card for source in sources]
+        subjects = frozenset(term for card in cards for term in content_terms(f"{card.subject} {card.period}"))
         self.needs = {need.name: need for need in needs_of(keywords, _glossaries_for(sources, glossaries), subjects)}
         self.own = {name for name, need in self.needs.items() if need.question is not None}
         self.named = {source: named_excerpts(keywords.question, source.volume) for source in sources}
@@ -55,15 +56,6 @@ class Scorer:
     def knows_subject(self) -> bool:
         """Earlier turns may sharpen a question, but must not answer one that the documents know nothing of."""
         return not self.own or any(need in self.own for need, _, _ in self.values)
-
-    @property
-    def known_share(self) -> float:
-        """Of the question's own words, by weight, those that some source has in some wording."""
-        known = {term for value in self.values for term in value.need.split()}
-        weights = {term: weight for term, weight in self.keywords.weights.items() if term in self.keywords.own}
-        return (
-            sum(weight for term, weight in weights.items() if term in known) / sum(weights.values()) if weights else 1
-        )
 
     def name_of(self, passages: Sequence[Passage]) -> str | None:
         """How the question names the section or page that the passages are from, if it does."""
