@@ -56,6 +56,8 @@ class Block(msgspec.Struct, omit_defaults=True, gc=False):
     header_rows: int = 0
     tagged_level: int = 0
     """From 1, if a tagged PDF calls this a heading. Only evidence: producers tag carelessly."""
+    anchor: str = ""
+    """What follows the "#" in the address of a web page's heading."""
 
     @property
     def page(self) -> int:
