@@ -77,6 +77,11 @@ class Page(msgspec.Struct, omit_defaults=True, gc=False):
     """The page number as printed, such as "iv"."""
     has_text: bool = True
 
+    @property
+    def cited_number(self) -> int | None:
+        """None for a notional page, which has no size: a reader could not find it."""
+        return self.number if self.width else None
+
 
 class Bookmark(msgspec.Struct, omit_defaults=True, gc=False):
     title: str

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from leafwise_core.content import Block, Content, Page
 from leafwise_core.errors import NotFoundError
 from leafwise_core.schemas.settings import TreeSettings
-from leafwise_core.schemas.trees import LinkView, NodeView, PageLayout, PageView, TreeView
+from leafwise_core.schemas.trees import BlockView, LinkView, NodeView, PageLayout, PageView, TreeView
 from leafwise_core.tree import Node, Tree
 
 Summaries = Mapping[str, str]
@@ -69,12 +69,33 @@ def page_view(content: Content, tree: Tree, page: int) -> PageView:
         **page_layout(content.pages[page - 1]).model_dump(),
         text="\n\n".join(texts.values()),
         nodes=[node.id for node in tree.nodes if any(node.start <= place < node.own_end for place in body)],
+        blocks=[] if content.pages[page - 1].width else _block_views(body, content, tree),
     )
 
 
 def with_page_tags(page: int, text: str) -> str:
     """As PageIndex marks a page: the same tag before and after."""
     return f"<physical_index_{page}>\n{text}\n<physical_index_{page}>"
+
+
+def _block_views(places: list[int], content: Content, tree: Tree) -> list[BlockView]:
+    opened = {node.start: node for node in tree.nodes if not node.synthetic}
+
+    def view(place: int, block: Block) -> BlockView:
+        node = opened.get(place)
+        is_heading = node and (block.kind == "heading" or (block.text == node.title and block.text[-1] not in ".;:,"))
+        return BlockView(
+            block=place,
+            kind=block.kind,
+            text=block.text,
+            top=block.lines[0].top,
+            depth=node.depth if node and is_heading else 0,
+            bold=block.style.bold,
+            lead=block.lead if block.lead_style and block.lead_style.bold else 0,
+            header_rows=block.header_rows,
+        )
+
+    return [view(place, content.blocks[place]) for place in places]
 
 
 def _tagged_text(node: Node, content: Content) -> str:

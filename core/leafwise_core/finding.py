@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from leafwise_core.boxes import boxes_of
-from leafwise_core.content import Content
+from leafwise_core.content import Block, Content
 from leafwise_core.schemas.answers import Span
 from leafwise_core.schemas.trees import Match, Matches
 
@@ -16,7 +16,7 @@ def find_text(content: Content, text: str) -> Matches:
     """Whatever the case, the spacing, and the shape of quotation marks and dashes."""
     pattern = re.compile(r"\s+".join("".join(map(_alike, word)) for word in text.split()), re.IGNORECASE)
     spans = (
-        Span(block=place, start=found.start(), end=found.end())
+        Span(page=_page_at(block, found.start()), block=place, start=found.start(), end=found.end())
         for place, block in enumerate(content.blocks)
         for found in pattern.finditer(block.text)
     )
@@ -29,5 +29,8 @@ def _alike(character: str) -> str:
 
 
 def _match(content: Content, span: Span) -> Match:
-    boxes = boxes_of(content, span.block, span.start, span.end)
-    return Match(page=boxes[0].page if boxes else content.blocks[span.block].page, span=span, boxes=boxes)
+    return Match(page=span.page, span=span, boxes=boxes_of(content, span.block, span.start, span.end))
+
+
+def _page_at(block: Block, offset: int) -> int:
+    return next((line.page for line in block.lines if offset < line.end), block.last_page)

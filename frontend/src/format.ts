@@ -20,7 +20,3 @@ export function formatSeconds(seconds: number): string {
 export function formatDate(iso: string): string {
   return new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium" });
 }
-
-export function formatPages(first: number, last = first): string {
-  return first === last ? `p. ${first}` : `pp. ${first}–${last}`;
-}

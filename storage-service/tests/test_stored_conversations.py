@@ -10,7 +10,7 @@ CANCELLED = Problem(title="Conflict", status=409, code="cancelled", detail="The 
 
 def answer_citing(*doc_ids):
     place = {"node": "1", "title": "Part 1", "label": None, "page": 1, "page_label": None, "boxes": []}
-    place["span"] = {"block": 0, "start": 0, "end": 1}
+    place["span"] = {"page": 1, "block": 0, "start": 0, "end": 1}
     citations = [Citation(doc_id=n, doc_name="a", version=1, quote="a\x00", verified=True, **place) for n in doc_ids]
     rest = {"relevant_nodes": [], "trace": [], "usage": Usage(), "warnings": [], "seconds": 0.5}
     return Answer(answer="Yes [1].", mode="model", citations=citations, **rest)

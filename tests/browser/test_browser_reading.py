@@ -105,9 +105,25 @@ def test_the_tree_is_filtered_and_opened_by_keyboard(page, doc_id):
     page.keyboard.press("Enter")
     expect(page.get_by_role("textbox", name="Page")).to_have_value("2")
     page.get_by_label("Filter the sections").fill("laws")
-    expect(page.get_by_role("treeitem")).to_have_text(["Lawsuits4"])
+    expect(page.get_by_role("treeitem")).to_have_count(1)
+    expect(page.get_by_role("treeitem")).to_contain_text(["Lawsuits4"])
 
 
 def test_an_unknown_document_says_so(page):
     page.goto("/doc/?id=987654")
     expect(page.get_by_text("This document cannot be opened")).to_be_visible()
+
+
+def test_a_format_without_pages_is_shown_as_text_with_the_cited_sentence_marked(page, api):
+    filler = "".join(f"## Topic {n}\n\n{'Nothing of note was said. ' * 40}\n\n" for n in range(60))
+    text = f"# Notes\n\n{filler}## Kilns 🔥\n\n🔥 A \\<b> tag. {QUOTE} That was all.\n\n{filler}"
+    page.goto(f"/doc/?id={api.add(text.encode(), 'notes.md')['doc_id']}")
+    ask(page, QUESTION)
+    chip(page).click()
+    for _ in range(2):
+        expect(page.locator("mark")).to_have_text(QUOTE)
+        expect(page.locator("mark")).to_be_in_viewport()
+        page.reload()
+    expect(page.get_by_role("heading", name="Kilns 🔥")).to_be_visible()
+    expect(page.get_by_role("region", name="Text")).to_contain_text("A <b> tag.")
+    assert_accessible(page)

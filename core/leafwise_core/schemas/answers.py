@@ -57,6 +57,8 @@ class Box(Schema):
 class Span(Schema):
     """Characters `start:end` of a version's block, counted in code points."""
 
+    page: int
+    """Where it begins. In a format without pages this is a notional one, of about 3,000 characters."""
     block: int
     start: int
     end: int

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from leafwise_core.content import BlockKind
 from leafwise_core.schemas.answers import Box, Span
 from leafwise_core.schemas.base import Schema
 from leafwise_core.schemas.settings import TreeSettings
@@ -60,10 +61,26 @@ class PageLayout(Schema):
     has_text: bool
 
 
+class BlockView(Schema):
+    block: int
+    kind: BlockKind
+    text: str
+    """A table has a row on each line, and tabs between its cells."""
+    top: float
+    depth: int
+    """That of the node whose heading this is, or 0."""
+    bold: bool
+    lead: int
+    """How many characters open it in bold."""
+    header_rows: int
+
+
 class PageView(PageLayout):
     text: str
     nodes: list[str]
     """The `id` of each node with text on this page."""
+    blocks: list[BlockView]
+    """For showing a format that has no pages, whose `width` is 0. Otherwise empty."""
 
 
 class Match(Schema):

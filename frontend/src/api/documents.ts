@@ -25,6 +25,11 @@ export function isWorking(document: Document): boolean {
   return document.status !== "indexed" && document.status !== "failed";
 }
 
+/** The others have only notional pages, which are not shown. */
+export function isPaged(document: Document): boolean {
+  return document.media_type === "application/pdf";
+}
+
 /** A reply and the socket's news can cross, so the later state wins, not the later arrival. */
 export function rememberDocument(queries: QueryClient, document: Document) {
   const later = (held?: Document) =>

@@ -475,6 +475,7 @@ export interface components {
          *           "url": null,
          *           "quote": "Purchases of property, plant and equipment came to $412 million in 2018.",
          *           "span": {
+         *             "page": 60,
          *             "block": 212,
          *             "start": 0,
          *             "end": 72
@@ -557,6 +558,37 @@ export interface components {
             seconds: number;
         };
         AnswerEvent: components["schemas"]["StageEvent"] | components["schemas"]["NodesEvent"] | components["schemas"]["TokenEvent"] | components["schemas"]["CitationEvent"] | components["schemas"]["ResetEvent"] | components["schemas"]["DoneEvent"] | components["schemas"]["ErrorEvent"];
+        /** BlockView */
+        BlockView: {
+            /** Block */
+            block: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "paragraph" | "heading" | "list_item" | "table" | "code" | "running";
+            /**
+             * Text
+             * @description A table has a row on each line, and tabs between its cells.
+             */
+            text: string;
+            /** Top */
+            top: number;
+            /**
+             * Depth
+             * @description That of the node whose heading this is, or 0.
+             */
+            depth: number;
+            /** Bold */
+            bold: boolean;
+            /**
+             * Lead
+             * @description How many characters open it in bold.
+             */
+            lead: number;
+            /** Header Rows */
+            header_rows: number;
+        };
         /** Body_replace_file */
         Body_replace_file: {
             /**
@@ -1216,6 +1248,11 @@ export interface components {
              * @description The `id` of each node with text on this page.
              */
             nodes: string[];
+            /**
+             * Blocks
+             * @description For showing a format that has no pages, whose `width` is 0. Otherwise empty.
+             */
+            blocks: components["schemas"]["BlockView"][];
         };
         /** Paged[Collection] */
         Paged_Collection_: {
@@ -1631,6 +1668,11 @@ export interface components {
          * @description Characters `start:end` of a version's block, counted in code points.
          */
         Span: {
+            /**
+             * Page
+             * @description Where it begins. In a format without pages this is a notional one, of about 3,000 characters.
+             */
+            page: number;
             /** Block */
             block: number;
             /** Start */

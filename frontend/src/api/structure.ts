@@ -24,6 +24,14 @@ export function usePages({ doc_id, version }: Document) {
   });
 }
 
+export function usePage({ doc_id, version }: Document, page: number) {
+  return useQuery({
+    queryKey: ["page", doc_id, version, page],
+    queryFn: () => unwrap(api.GET("/api/documents/{doc_id}/pages/{page}", { params: { path: { doc_id, page } } })),
+    ...OF_A_VERSION,
+  });
+}
+
 export function useMatches({ doc_id, version }: Document, text: string) {
   const params = { path: { doc_id }, query: { text } };
   return useQuery({

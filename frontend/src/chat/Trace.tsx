@@ -1,5 +1,5 @@
 import type { ChosenNode, Schemas } from "@/api/types";
-import { formatCount, formatPages } from "@/format";
+import { formatCount } from "@/format";
 import styles from "./Exchange.module.css";
 
 interface Props {
@@ -17,9 +17,7 @@ export function Trace({ nodes, steps, onOpenNode }: Props) {
       <ul>
         {nodes.map((node) => (
           <li key={`${node.doc_id} ${node.node}`}>
-            <button onClick={() => onOpenNode(node)}>
-              {node.title}, {formatPages(node.start_index, node.end_index)}
-            </button>
+            <button onClick={() => onOpenNode(node)}>{node.title}</button>
             {node.reason}
           </li>
         ))}

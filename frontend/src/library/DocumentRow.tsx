@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { isPaged } from "@/api/documents";
 import type { Document } from "@/api/types";
 import { formatCount, formatDate } from "@/format";
 import { readingUrl } from "@/reading/address";
@@ -18,7 +19,7 @@ interface Props {
 export function DocumentRow({ document, ticked, onTick }: Props) {
   const { doc_id, name, card, num_pages, created_at } = document;
   const facts = [
-    num_pages && formatCount(num_pages, "page"),
+    isPaged(document) && num_pages && formatCount(num_pages, "page"),
     formatDate(created_at),
     document.amends && "Amendment",
     card.title,

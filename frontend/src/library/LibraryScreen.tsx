@@ -1,7 +1,7 @@
 "use client";
 
 import { useQueryClient } from "@tanstack/react-query";
-import { useDocuments } from "@/api/documents";
+import { isPaged, useDocuments } from "@/api/documents";
 import { formatCount } from "@/format";
 import { PageBody } from "@/ui/PageBody";
 import { Pending } from "@/ui/Pending";
@@ -21,7 +21,7 @@ export function LibraryScreen() {
       queries,
       files.map((file) => ({ file })),
     );
-  const pages = documents?.reduce((sum, document) => sum + (document.num_pages ?? 0), 0) ?? 0;
+  const pages = documents?.filter(isPaged).reduce((sum, document) => sum + (document.num_pages ?? 0), 0) ?? 0;
   const size = !!documents?.length && `${formatCount(documents.length, "document")}, ${formatCount(pages, "page")}`;
   return (
     <DropZone onFiles={add}>

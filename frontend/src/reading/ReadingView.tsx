@@ -19,8 +19,8 @@ import { useAddress } from "./useAddress";
 import { usePanes } from "./usePanes";
 
 /** The boxes of an outdated citation are those of a version that is gone. */
-function targetOf({ page, boxes, span, outdated }: Citation): Target {
-  return outdated ? { page: page ?? 1 } : { page: page ?? 1, boxes, span };
+function targetOf({ boxes, span, outdated }: Citation): Target {
+  return outdated ? { page: span.page } : { page: span.page, boxes, span };
 }
 
 export function ReadingView() {
@@ -38,7 +38,7 @@ export function ReadingView() {
     const page = arrival.address.page ?? 1;
     if (arrival.target) return arrival.target;
     if (!cited || cited.doc_id !== arrival.address.id) return { page };
-    return Math.abs((cited.page ?? page) - page) <= 1 ? targetOf(cited) : { page };
+    return Math.abs(cited.span.page - page) <= 1 ? targetOf(cited) : { page };
   }, [arrival, cited]);
 
   function open(doc_id: number, target: Target, cite?: string) {

@@ -1,5 +1,6 @@
 import { ChevronsDownUp } from "lucide-react";
 import { useDeferredValue, useMemo, useState } from "react";
+import { isPaged } from "@/api/documents";
 import { useTree } from "@/api/structure";
 import type { ChosenNode, Document, TreeNode } from "@/api/types";
 import { EmptyState } from "@/ui/EmptyState";
@@ -53,7 +54,14 @@ export function TreePane({ document, position, chosen, onOpen }: Props) {
         <IconButton label="Collapse all" icon={<ChevronsDownUp />} onClick={folding.foldAll} />
       </Toolbar>
       {rows.length ? (
-        <TreeRows rows={rows} current={current?.id} reasons={reasons} onOpen={onOpen} onFold={folding.setOpen} />
+        <TreeRows
+          paged={isPaged(document)}
+          rows={rows}
+          current={current?.id}
+          reasons={reasons}
+          onOpen={onOpen}
+          onFold={folding.setOpen}
+        />
       ) : (
         <EmptyState
           title="No section matches"

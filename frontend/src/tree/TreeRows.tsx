@@ -9,6 +9,7 @@ const ROW_PIXELS = 30;
 
 interface Props {
   rows: TreeNode[];
+  paged: boolean;
   /** The section that the reader is in. */
   current?: string;
   reasons: Map<string, string>;
@@ -17,7 +18,7 @@ interface Props {
 }
 
 /** An ARIA tree that holds only the rows in sight, so focus stays on the tree and a cursor marks the row. */
-export function TreeRows({ rows, current, reasons, onOpen, onFold }: Props) {
+export function TreeRows({ rows, paged, current, reasons, onOpen, onFold }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState<string>();
   const list = useVirtualizer({
@@ -74,6 +75,7 @@ export function TreeRows({ rows, current, reasons, onOpen, onFold }: Props) {
       aria-label="Sections"
       aria-activedescendant={items.some((item) => item.index === at) ? rowId(rows[at]!) : undefined}
       tabIndex={0}
+      data-paged={paged}
       className={styles.tree}
       onKeyDown={onKeyDown}
       onBlur={() => setCursor(undefined)}

@@ -1,5 +1,6 @@
 import { Download, Search } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
+import { isPaged } from "@/api/documents";
 import { fileUrl } from "@/api/structure";
 import type { Document } from "@/api/types";
 import { Button } from "@/ui/Button";
@@ -7,6 +8,7 @@ import { IconButton } from "@/ui/IconButton";
 import { FindBar } from "./FindBar";
 import { PdfView } from "./PdfView";
 import type { Position, Target } from "./target";
+import { TextView } from "./TextView";
 import { useFind } from "./useFind";
 import styles from "./Viewer.module.css";
 
@@ -40,12 +42,13 @@ export function DocumentViewer({ document, target, position, onMove }: Props) {
       </Button>
     </>
   );
+  const View = isPaged(document) ? PdfView : TextView;
   const shown = detour?.from === target ? detour.to : target;
   return (
     <div className={styles.viewer} onKeyDown={onKeyDown}>
-      <PdfView {...{ document, position, onMove, find, tools }} target={shown} quote={target} onGo={goTo}>
+      <View {...{ document, position, onMove, find, tools }} target={shown} quote={target} onGo={goTo}>
         <FindBar find={find} />
-      </PdfView>
+      </View>
     </div>
   );
 }

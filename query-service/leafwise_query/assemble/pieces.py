@@ -73,7 +73,7 @@ def as_evidence(piece: Piece) -> Evidence:
     return Evidence(
         doc_id=entry.doc_id,
         version=entry.version,
-        page=excerpt.page,
+        page=piece.source.volume.pages[excerpt.page].cited_number,
         page_label=piece.source.volume.pages[excerpt.page].label,
         node=excerpt.node.id,
         title=excerpt.node.title,

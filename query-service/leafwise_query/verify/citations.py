@@ -120,6 +120,7 @@ class Citer:
 
 def cite(quote: Quote, verified: bool, reason: str | None = None, calculation: str | None = None) -> Citation:
     entry, volume, passage = quote.source.entry, quote.source.volume, quote.passage
+    page = volume.pages[passage.page]
     return Citation(
         doc_id=entry.doc_id,
         doc_name=entry.name,
@@ -127,11 +128,11 @@ def cite(quote: Quote, verified: bool, reason: str | None = None, calculation: s
         node=quote.node.id,
         title=quote.node.title,
         label=quote.node.label,
-        reference=reference_to(volume.lineage(quote.node), passage.page),
-        page=passage.page,
-        page_label=volume.pages[passage.page].label,
+        reference=reference_to(volume.lineage(quote.node), page.cited_number),
+        page=page.cited_number,
+        page_label=page.label,
         quote=passage.text,
-        span=Span(block=passage.block, start=passage.start, end=passage.end),
+        span=Span(page=passage.page, block=passage.block, start=passage.start, end=passage.end),
         boxes=boxes_of(volume.content, passage.block, passage.start, passage.end),
         verified=verified,
         reason=reason,

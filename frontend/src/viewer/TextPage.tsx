@@ -1,0 +1,42 @@
+import { useLayoutEffect, useRef } from "react";
+import { usePage } from "@/api/structure";
+import type { Document } from "@/api/types";
+import { Pending } from "@/ui/Pending";
+import type { Marked } from "./marking";
+import type { Target } from "./target";
+import { TextBlock } from "./TextBlock";
+import styles from "./TextView.module.css";
+
+interface Props {
+  document: Document;
+  number: number;
+  marks: Marked[];
+  /** To be brought into view, if it is on this page and has not been yet. */
+  target?: Target;
+  onRevealed: (top: number) => void;
+}
+
+export function TextPage({ document, number, marks, target, onRevealed }: Props) {
+  const query = usePage(document, number);
+  const holder = useRef<HTMLDivElement>(null);
+  const blocks = query.data?.blocks;
+
+  useLayoutEffect(() => {
+    if (!target || !blocks) return;
+    const place = blocks.findIndex(({ block, top }) =>
+      target.span ? block === target.span.block : top >= (target.top ?? 0),
+    );
+    const element = holder.current!.querySelectorAll("[data-top]")[Math.max(place, 0)];
+    (element?.querySelector("mark") ?? element)?.scrollIntoView({ block: "start" });
+    onRevealed(blocks[place]?.top ?? 0);
+  }, [target, blocks, onRevealed]);
+
+  return (
+    <div ref={holder} className={blocks ? styles.page : styles.waiting}>
+      {!blocks && <Pending query={query} label="Loading the text" />}
+      {blocks?.map((block) => (
+        <TextBlock key={block.block} block={block} marks={marks.filter(([, span]) => span.block === block.block)} />
+      ))}
+    </div>
+  );
+}
