@@ -22,6 +22,7 @@ def parser() -> ArgumentParser:
     _add(command("add", "adding:add", "Add files or folders to the library, and wait until they are indexed."))
     _question(command("search", "questions:search", "Find the evidence for a question."))
     _question(command("ask", "questions:ask", "Answer a question, with citations."))
+    _compare(command("compare", "comparing:compare", "Put questions to Leafwise and to classic RAG. Needs no server."))
     command("make-secrets", "server:make_secrets", "Write the secrets that separate services share.")
     return root
 
@@ -60,6 +61,17 @@ def _question(command: ArgumentParser) -> None:
     _json(command)
 
 
+def _compare(command: ArgumentParser) -> None:
+    command.add_argument("questions", type=Path, metavar="QUESTIONS", help='JSON lines, such as {"question": "..."}')
+    command.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    command.add_argument("--embedding-model", metavar="NAME", help="on the model server; default: a local MiniLM")
+    command.add_argument("--embedding-url", metavar="URL", help="another server for embeddings; it gets no key")
+    command.add_argument("--max-tokens", type=_tokens, metavar="N", help="the most tokens of Leafwise's evidence")
+    command.add_argument("--out", type=Path, metavar="REPORT", help="write the report, for the Compare screen")
+    _password(command)
+    _json(command)
+
+
 def _password(command: ArgumentParser) -> None:
     command.add_argument("--password", help="opens a locked PDF")
 
@@ -71,6 +83,12 @@ def _server(command: ArgumentParser) -> None:
 
 def _json(command: ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print JSON, for scripts")
+
+
+def _tokens(text: str) -> int:
+    if not text.isdecimal() or int(text) < 100:
+        raise ArgumentTypeError("a budget is a number of tokens, from 100")
+    return int(text)
 
 
 def _port(text: str) -> int:

@@ -1,0 +1,1 @@
+"""Classic RAG, as a baseline to measure Leafwise against. Nothing on the product's own path imports this."""
