@@ -1,18 +1,32 @@
-"""Which reader a file needs, decided by its content and never by its name."""
+"""Which reader a file needs, decided by its content. Its name only helps to tell kinds of text apart.
 
+Readers are imported where they are used, so that a process loads only those that it needs.
+"""
+
+import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Protocol
 
-from leafwise_core.content import Bookmark
-from leafwise_core.errors import InvalidError, UnsupportedError
+from leafwise_core.content import Bookmark, Content
+from leafwise_core.errors import InvalidError, TooLargeError
 from leafwise_document.layout.sheets import Sheet
+from leafwise_document.signatures import binary_refusal, refuse_known, zip_refusal
 
 PDF = "application/pdf"
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+IMAGES = {
+    "image/png": (b"\x89PNG\r\n\x1a\n",),
+    "image/jpeg": (b"\xff\xd8\xff",),
+    "image/tiff": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+}
 
+# About 15,000 pages. Text is read whole.
+MAX_TEXT_BYTES = 50 << 20
 # A PDF's mark may follow other bytes, within this many.
 _HEAD_BYTES = 1024
+_PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF[\s\0]*\Z")
 
 
 class Source(Protocol):
@@ -31,19 +45,73 @@ class Source(Protocol):
     def close(self) -> None: ...
 
 
-def media_type_of(path: Path) -> str:
+def media_type_of(path: Path, name: str = "") -> str:
+    """Raises for a file that no reader takes."""
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     if not head:
         raise InvalidError("empty_file", "The file is empty. Check that it was saved or copied in full.")
-    if b"%PDF-" not in head:
-        raise UnsupportedError("unsupported_format", "The file is not a PDF. Convert it to PDF first.")
-    return PDF
+    if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-"):
+        return PDF
+    for image, openings in IMAGES.items():
+        if head.startswith(openings):
+            return image
+    if head.startswith((b"PK\3\4", b"PK\5\6")):
+        return _zip_type(path, head)
+    refuse_known(path, head)
+    if b"%PDF-" in head and _is_wrapped_pdf(path):
+        return PDF
+    return _text_type(path, name)
+
+
+def has_pages(media_type: str) -> bool:
+    return media_type == PDF or media_type in IMAGES
 
 
 def open_source(path: Path, password: str | None = None) -> AbstractContextManager[Source]:
-    media_type_of(path)
-    # Imported here, so that only a process that reads loads PDFium.
+    """For a format that has pages."""
     from leafwise_document.pdf.document import PdfSource
 
     return closing(PdfSource(path, password))
+
+
+def read_pageless(path: Path, media_type: str) -> Content:
+    if media_type == WORD:
+        from leafwise_document.word.document import read_word
+
+        return read_word(path)
+    from leafwise_document import text
+
+    return text.read(path.read_bytes(), media_type)
+
+
+def _zip_type(path: Path, head: bytes) -> str:
+    from leafwise_document.word.package import open_package
+
+    with open_package(path) as package:
+        if package.main_part() is None:
+            raise zip_refusal(head, package.names)
+        package.check_size()
+    return WORD
+
+
+def _is_wrapped_pdf(path: Path) -> bool:
+    """Text may mention a PDF's mark, but it neither ends as a PDF does nor holds binary streams."""
+    with path.open("rb") as file:
+        opening = file.read(64 * _HEAD_BYTES)
+        file.seek(max(path.stat().st_size - _HEAD_BYTES, 0))
+        return bool(_PDF_END.search(file.read())) or (b"\0" in opening and b"endobj" in opening)
+
+
+def _text_type(path: Path, name: str) -> str:
+    from leafwise_document import text
+
+    too_large = path.stat().st_size > MAX_TEXT_BYTES
+    with path.open("rb") as file:
+        media_type = text.media_type_of(file.read(_HEAD_BYTES if too_large else -1), name)
+    if media_type is None:
+        raise binary_refusal()
+    if too_large:
+        detail = f"The file has more than {MAX_TEXT_BYTES >> 20} MB of text. Split it into smaller documents."
+        raise TooLargeError("document_too_large", detail)
+    return media_type

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from leafwise_document.formats import open_source
+from leafwise_document.formats import open_source, read_pageless
 from leafwise_document.layout.sheets import Sheet
 from leafwise_document.reading import assemble
 
@@ -13,6 +13,11 @@ def unlock(path: Path, password: str | None, copy: Path) -> Path:
     """The file to keep: `path`, or an unlocked `copy` of it."""
     with open_source(path, password) as source:
         return copy if source.unlock_to(copy) else path
+
+
+def read_whole(path: Path, media_type: str) -> bytes:
+    """The encoded content of a file that has no pages."""
+    return read_pageless(path, media_type).encode()
 
 
 def count_pages(path: Path) -> int:

@@ -22,6 +22,7 @@ ADMITTING_WORKERS = 2
 # A call usually takes under a second. It gets more time for each page that it reads, or part that it puts together.
 TIMEOUT_SECONDS = 60.0
 SECONDS_PER_ITEM = 0.5
+BYTES_PER_ITEM = 100_000
 
 
 class Readers:
@@ -37,6 +38,10 @@ class Readers:
 
     async def unlock(self, path: Path, password: str | None) -> Path:
         return await self._run(jobs.unlock, path, password, path.with_suffix(".unlocked"))
+
+    async def read_whole(self, path: Path, media_type: str) -> bytes:
+        async with self._reading:
+            return await self._run(jobs.read_whole, path, media_type, size=path.stat().st_size // BYTES_PER_ITEM)
 
     async def plan(self, path: Path) -> dict[Path, range]:
         """The file's parts: the pages of each, by where it is to be written."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from leafwise_core.content import Content, Page
 from leafwise_core.errors import InvalidError
-from leafwise_document.formats import Source, open_source
+from leafwise_document.formats import Source, has_pages, media_type_of, open_source, read_pageless
 from leafwise_document.layout.sheets import Sheet, bind
 
 MAX_RANGES_NAMED = 12
@@ -13,6 +13,9 @@ MAX_RANGES_NAMED = 12
 
 def read(path: Path, password: str | None = None) -> Content:
     """In this process, on one core. Not for two threads at once."""
+    media_type = media_type_of(path, path.name)
+    if not has_pages(media_type):
+        return read_pageless(path, media_type)
     with open_source(path, password) as source:
         return assemble(source, [source.sheet(number) for number in range(1, source.num_pages + 1)])
 

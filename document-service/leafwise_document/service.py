@@ -1,9 +1,10 @@
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 from leafwise_core.schemas.documents import Document, FileFacts, Upload
 from leafwise_core.services.storage import StorageService
-from leafwise_document.formats import media_type_of
+from leafwise_document.formats import has_pages, media_type_of
 from leafwise_document.readers import Readers
 from leafwise_document.spool import chunks_of, scratch_folder, spool
 
@@ -23,17 +24,23 @@ class Documents:
         async with scratch_folder() as folder:
             path = folder / "file"
             sha256 = await spool(body, path)
-            facts = FileFacts(sha256=sha256, size=path.stat().st_size, media_type=media_type_of(path))
-            unlocked = await self._readers.unlock(path, password)
+            media_type = await asyncio.to_thread(media_type_of, path, upload.name)
+            facts = FileFacts(sha256=sha256, size=path.stat().st_size, media_type=media_type)
+            unlocked = await self._readers.unlock(path, password) if has_pages(media_type) else path
             return await self._storage.add_file(upload, facts, chunks_of(unlocked))
 
     async def read(self, doc_id: int, version: int) -> AsyncIterator[float]:
         async with scratch_folder() as folder:
             path = folder / "file"
             await spool(self._storage.read_file(doc_id, version), path)
-            parts = await self._readers.plan(path)
-            async with aclosing(self._readers.read_parts(path, parts)) as progress:
-                async for share in progress:
-                    yield share * PAGES_SHARE
-            await self._storage.put_content(doc_id, version, await self._readers.assemble(path, parts))
+            media_type = (await self._storage.file_facts(doc_id, version)).media_type
+            if has_pages(media_type):
+                parts = await self._readers.plan(path)
+                async with aclosing(self._readers.read_parts(path, parts)) as progress:
+                    async for share in progress:
+                        yield share * PAGES_SHARE
+                content = await self._readers.assemble(path, parts)
+            else:
+                content = await self._readers.read_whole(path, media_type)
+            await self._storage.put_content(doc_id, version, content)
         yield 1.0

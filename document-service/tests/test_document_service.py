@@ -66,7 +66,7 @@ async def test_reading_in_parts_gives_what_one_process_does(service, storage, tm
     ("data", "password", "code"),
     [
         (b"", None, "empty_file"),
-        (b"Dear reader", None, "unsupported_format"),
+        (bytes(range(256)), None, "unsupported_format"),
         (PLAIN[: len(PLAIN) // 2], None, "truncated_file"),
         (b"%PDF-1.7\nnonsense\n%%EOF", None, "damaged_file"),
         (LOCKED, None, "password_required"),

@@ -99,6 +99,9 @@ class Storage(StorageService):
         async for chunk in self._blobs.stream(row.file_key, start, end):
             yield chunk
 
+    async def file_facts(self, doc_id: int, version: int) -> FileFacts:
+        return versions.file_facts(await self._db.read(versions.get, doc_id, version))
+
     async def file_size(self, doc_id: int) -> int:
         return int((await self._db.read(versions.live_or_newest, doc_id)).file_size)
 

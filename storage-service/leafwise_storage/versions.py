@@ -33,7 +33,7 @@ def queue_reindex(db: Connection, doc_id: int) -> Document:
     if row.pending_version:
         return documents.view(row)
     source = newest(db, doc_id)
-    return queue(db, row, _file_facts(source), source.file_key, source.file_size)
+    return queue(db, row, file_facts(source), source.file_key, source.file_size)
 
 
 def set_progress(db: Connection, doc_id: int, number: int, status: Status, progress: int) -> Document:
@@ -91,7 +91,7 @@ def publish(
         warnings=facts.warnings,
         summaries="running" if version.summarise else "none",
         summaries_warning=None,
-        **_file_facts(version).model_dump(),
+        **file_facts(version).model_dump(),
         **documents.card_columns(facts.card.model_dump(), row.card_corrections),
     )
 
@@ -176,5 +176,5 @@ def _keys(stored: list[Record]) -> set[str]:
     return {key for version in stored for key in (version.file_key, version.content_key, version.tree_key) if key}
 
 
-def _file_facts(version: Record) -> FileFacts:
+def file_facts(version: Record) -> FileFacts:
     return FileFacts(sha256=version.sha256, size=version.size, media_type=version.media_type)

@@ -42,6 +42,9 @@ class DocumentStore(Protocol):
     ) -> AsyncIterator[bytes]:
         """Bytes `start:end` of a version's file. By default, of the one that answers, else of the newest."""
 
+    async def file_facts(self, doc_id: int, version: int) -> FileFacts:
+        """While a replacement is pending, the document's own fields still describe the file that answers."""
+
     async def file_size(self, doc_id: int) -> int:
         """The length of what `read_file` gives by default. An unlocked copy's differs from the upload's."""
 

@@ -63,7 +63,7 @@ def _headers(document: Document) -> dict[str, str]:
         # Any other kind of file could run scripts as this site if a browser showed it.
         "Content-Disposition": content_disposition(document.name, inline=document.media_type == PDF),
         "X-Content-Type-Options": "nosniff",
-    }
+    } | ({} if document.media_type == PDF else {"Content-Security-Policy": "sandbox; default-src 'none'"})
 
 
 def _names(header: str, etag: str) -> bool:

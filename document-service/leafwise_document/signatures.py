@@ -1,0 +1,91 @@
+"""The kinds of file that are not read, known by their bytes, so that a refusal can name them."""
+
+import mmap
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from leafwise_core.errors import LeafwiseError, UnsupportedError
+
+_AS_WORD = "Save it as .docx or PDF first."
+_AS_PDF = "Export it as PDF first."
+_UNPACK = "Unpack it, and add the documents in it."
+_AS_IMAGE = "Convert it to PNG, JPEG, TIFF or PDF first."
+_ANY = "Convert it to PDF, Word (.docx), Markdown, HTML or plain text first."
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+
+_BY_OPENING = [
+    (rb"\{\\rtf", "an RTF document", _AS_WORD),
+    (rb"\xffWPC", "a WordPerfect document", _AS_WORD),
+    (rb"%!PS", "a PostScript file", _AS_PDF),
+    (rb"AT&TFORM", "a DjVu document", _AS_PDF),
+    (rb"\x1f\x8b\x08", "a gzip archive", _UNPACK),
+    (rb"BZh\d1AY", "a bzip2 archive", _UNPACK),
+    (rb"\xfd7zXZ", "an xz archive", _UNPACK),
+    (rb"\x28\xb5\x2f\xfd", "a Zstandard archive", _UNPACK),
+    (rb"7z\xbc\xaf", "a 7-Zip archive", _UNPACK),
+    (rb"Rar!\x1a", "a RAR archive", _UNPACK),
+    (rb".{257}ustar(\x00| {2}\x00)", "a tar archive", _UNPACK),
+    (rb"GIF8[79]a", "a GIF image", _AS_IMAGE),
+    (rb"RIFF....WEBP", "a WebP image", _AS_IMAGE),
+    (rb"BM....\x00{4}", "a BMP image", _AS_IMAGE),
+    (rb"\x00...ftyp(hei|mif|avif)", "a HEIC or AVIF image", _AS_IMAGE),
+    (rb"\x00...ftyp|RIFF....(WAVE|AVI )|ID3[\x02-\x04]|OggS\x00", "a recording", "Add a transcript instead."),
+    (rb"\x7fELF|MZ.\x00", "a program", _ANY),
+    (rb"SQLite format 3\x00", "a SQLite database", _ANY),
+]
+# Streams of a compound file. One document may embed another, whose streams are listed after its own.
+_BY_STREAM = [
+    ("EncryptedPackage", "a password-protected Office file", "Remove the password, or export it as PDF."),
+    ("WordDocument", "a legacy Word document (.doc)", _AS_WORD),
+    ("PowerPoint Document", "a legacy PowerPoint presentation (.ppt)", _AS_PDF),
+    ("Workbook", "a legacy Excel spreadsheet (.xls)", _AS_PDF),
+    ("__properties_version1.0", "an Outlook message (.msg)", _AS_PDF),
+]
+_BY_MEMBER = [
+    ("xl/", "an Excel spreadsheet (.xlsx)", _AS_PDF),
+    ("ppt/", "a PowerPoint presentation (.pptx)", _AS_PDF),
+    ("visio/", "a Visio drawing", _AS_PDF),
+    ("Index/Document.iwa", "a Pages, Numbers or Keynote file", _AS_PDF),
+]
+# Such a package declares its type, uncompressed, in its first member.
+_BY_DECLARATION = [
+    (b"opendocument.text", "an OpenDocument text (.odt)", _AS_WORD),
+    (b"opendocument.spreadsheet", "an OpenDocument spreadsheet (.ods)", _AS_PDF),
+    (b"opendocument.presentation", "an OpenDocument presentation (.odp)", _AS_PDF),
+    (b"application/epub+zip", "an EPUB book", _ANY),
+]
+
+
+def refuse_known(path: Path, head: bytes) -> None:
+    if head.startswith(_COMPOUND_FILE):
+        raise _compound_refusal(path)
+    for opening, kind, advice in _BY_OPENING:
+        if re.match(opening, head, re.DOTALL):
+            raise _refusal(kind, advice)
+
+
+def zip_refusal(head: bytes, members: Collection[str]) -> LeafwiseError:
+    for declaration, kind, advice in _BY_DECLARATION:
+        if declaration in head[:128]:
+            return _refusal(kind, advice)
+    for prefix, kind, advice in _BY_MEMBER:
+        if any(member.startswith(prefix) for member in members):
+            return _refusal(kind, advice)
+    return _refusal("a ZIP archive", _UNPACK)
+
+
+def binary_refusal() -> LeafwiseError:
+    return _refusal("binary data of an unknown kind", _ANY)
+
+
+def _compound_refusal(path: Path) -> LeafwiseError:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        found = [(data.find(f"{stream}\0".encode("utf-16-le")), kind, advice) for stream, kind, advice in _BY_STREAM]
+    _, kind, advice = min((each for each in found if each[0] >= 0), default=(0, "a legacy Office file", _AS_WORD))
+    return _refusal(kind, advice)
+
+
+def _refusal(kind: str, advice: str) -> LeafwiseError:
+    return UnsupportedError("unsupported_format", f"The file is {kind}, which Leafwise does not read. {advice}")

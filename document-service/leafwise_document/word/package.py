@@ -1,0 +1,145 @@
+"""The ZIP file that a Word document is, opened within limits."""
+
+import posixpath
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from leafwise_core.errors import InvalidError, LeafwiseError, TooLargeError
+
+# Text only: pictures are never unpacked. A thousand pages are about 20 MB.
+MAX_UNPACKED_BYTES = 100 << 20
+MAX_ELEMENTS = 3_000_000
+# A text box in a table in a table is about 30 deep.
+MAX_DEPTH = 120
+# The list of members is loaded whole. This is room for about 30,000 pictures.
+MAX_DIRECTORY_BYTES = 2 << 20
+
+_CHUNK_BYTES = 1 << 20
+_TAIL_BYTES = 66_000
+_DIRECTORY_SIZE = re.compile(rb"PK\x06\x06.{36}(.{8})|PK\x05\x06.{8}(?!\xff{4})(.{4})", re.DOTALL)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, ValueError, RuntimeError, LookupError)
+
+
+class Package:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._members = {member.filename.lower(): member for member in archive.infolist()}
+        self._elements = 0
+        self.names = archive.namelist()
+
+    def main_part(self) -> str | None:
+        """None if the package is not a Word document."""
+        main = self.related("").get("officeDocument", "word/document.xml")
+        return main if main.lower() in self._members and not main.startswith(("xl/", "ppt/")) else None
+
+    def check_size(self) -> None:
+        """A member is never unpacked past the size that it declares."""
+        parts = (member for name, member in self._members.items() if name.endswith((".xml", ".rels")))
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise _too_large(f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB of text")
+
+    def related(self, part: str) -> dict[str, str]:
+        """The parts that this one uses, by the last word of the relationship's type."""
+        folder, name = posixpath.split(part)
+        return {
+            link.get("Type", "").rpartition("/")[2]: posixpath.normpath(
+                posixpath.join("/", folder, link.get("Target", ""))
+            ).lstrip("/")
+            for link in self.parse(posixpath.join(folder, "_rels", f"{name}.rels"))
+        }
+
+    def parse(self, part: str | None) -> Element:
+        """Tags and attributes lose their namespaces, which differ between editions. A missing part is empty."""
+        member = self._members.get((part or "").lower())
+        if member is None:
+            return Element("missing")
+        if member.file_size > MAX_UNPACKED_BYTES:
+            raise _too_large(f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB of text")
+        with _as_damage():
+            self._count_elements(member)
+            with self._archive.open(member) as file:
+                builder = _Builder()
+                while chunk := file.read(_CHUNK_BYTES):
+                    builder.parser.Parse(chunk)
+                return builder.close()
+
+    def _count_elements(self, member: zipfile.ZipInfo) -> None:
+        """Before any is built, so that a refusal takes no memory."""
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise _damaged()
+        with self._archive.open(member) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                self._elements += chunk.count(b"<") - chunk.count(b"</")
+                if self._elements > MAX_ELEMENTS:
+                    raise _too_large(f"has more than {MAX_ELEMENTS:,} XML elements")
+
+
+class _LocalNames(dict[str, str]):
+    def __missing__(self, name: str) -> str:
+        return self.setdefault(name, name.rpartition(":")[2])
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._tree = TreeBuilder()
+        self._names = _LocalNames()
+        self._depth = 0
+        self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CharacterDataHandler = self._tree.data
+        self.parser.StartDoctypeDeclHandler = self._doctype
+
+    def close(self) -> Element:
+        self.parser.Parse(b"", True)
+        return self._tree.close()
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise InvalidError("too_deep", f"The file is nested more than {MAX_DEPTH} deep. Export it as PDF.")
+        names = self._names
+        self._tree.start(names[tag], {names[name]: value for name, value in attributes.items()})
+
+    def _end(self, tag: str) -> None:
+        self._depth -= 1
+        self._tree.end(self._names[tag])
+
+    def _doctype(self, *_: object) -> None:
+        detail = "The file declares XML entities or a document type, which Word never writes. Save it again in Word."
+        raise InvalidError("damaged_file", detail)
+
+
+@contextmanager
+def open_package(path: Path) -> Iterator[Package]:
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
+        sizes = [int.from_bytes(wide or narrow, "little") for wide, narrow in _DIRECTORY_SIZE.findall(file.read())]
+        if max(sizes[-2:], default=0) > MAX_DIRECTORY_BYTES:
+            raise _too_large("is a ZIP archive with too many members to be a document")
+        with _as_damage():
+            archive = zipfile.ZipFile(file)
+        yield Package(archive)
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise _damaged() from error
+
+
+def _damaged() -> LeafwiseError:
+    return InvalidError("damaged_file", "The Word or ZIP file is damaged or cut short. Save or copy it again.")
+
+
+def _too_large(how: str) -> LeafwiseError:
+    return TooLargeError("document_too_large", f"The file {how}. Split it into smaller documents.")
