@@ -59,7 +59,7 @@ class _Resolver:
         for node in nodes:
             self._add(node)
         self._own_names = {name for block in content.blocks[:300] for name in _OWN_NAME.findall(block.text)}
-        self._own_names |= {block.text.title() for block in content.blocks[:COVER_BLOCKS]}
+        self._own_names |= {block.text.title().removeprefix("Form Of ") for block in content.blocks[:COVER_BLOCKS]}
 
     def links_in(self, at: int, node: Node) -> Iterator[Link]:
         text = self._content.blocks[at].text
