@@ -2,7 +2,14 @@ import { type DragEvent, type ReactNode, useState } from "react";
 import { droppedFiles } from "./files";
 import styles from "./Library.module.css";
 
-export function DropZone({ onFiles, children }: { onFiles: (files: File[]) => void; children: ReactNode }) {
+interface Props {
+  /** Shown while files are held over the zone. */
+  hint: string;
+  onFiles: (files: File[]) => void;
+  children: ReactNode;
+}
+
+export function DropZone({ hint, onFiles, children }: Props) {
   const [over, setOver] = useState(false);
 
   function onDragOver(event: DragEvent) {
@@ -22,7 +29,7 @@ export function DropZone({ onFiles, children }: { onFiles: (files: File[]) => vo
       {children}
       {over && (
         <div className={styles.dropping} onDragLeave={() => setOver(false)}>
-          Drop files or folders to add them
+          {hint}
         </div>
       )}
     </div>

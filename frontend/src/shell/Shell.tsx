@@ -11,6 +11,7 @@ import { ThemeMenu } from "./ThemeMenu";
 
 const SCREENS = [
   { href: "/", name: "Library" },
+  { href: "/compare/", name: "Compare" },
   { href: "/status/", name: "Status" },
   { href: "/settings/", name: "Settings" },
 ];
