@@ -93,7 +93,7 @@ def escape(text: str) -> str:
 def _offers(piece: Piece, rank: int, scorer: Scorer) -> Iterator[_Offer]:
     volume, node = piece.source.volume, piece.excerpt.node
     named = piece.excerpt.place in scorer.named.get(piece.source, ())
-    in_title = scorer.matches(node.title)
+    in_title = best_by_need(scorer.found(volume.titles[volume.sections[node.id]]))
     for passage in piece.passages:
         worded = wording(passage.text)
         found = scorer.found(worded)

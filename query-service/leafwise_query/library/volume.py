@@ -1,5 +1,6 @@
 """One version of a document, parsed and indexed for search."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ from leafwise_core.tree import Node, Tree
 from leafwise_query.library.definitions import abbreviations
 from leafwise_query.library.passages import Passage, split_block
 from leafwise_query.library.word_index import WordIndex, wording
+
+# The opening words of a clause, or a defined term in its quotation marks.
+_NOT_A_HEADING = re.compile(r"""…$|^[\d. ]*["“].*["”]$""")
 
 Span = tuple[int, int, int]
 """A block, and a range of its characters."""
@@ -42,7 +46,12 @@ class Volume:
             for page, spans in groupby(self._spans(node), key=lambda found: found[0]):
                 self.excerpts.append(Excerpt(len(self.excerpts), node, page, tuple(span for _, span in spans)))
         self.words = WordIndex(map(self.text, self.excerpts))
-        self.titles = {node.id: wording(node.title) for node in tree.nodes}
+        self.sections: dict[str, str] = {}
+        """For each node, the nearest that has a heading. A bare clause or definition is text of the section above."""
+        for node in tree.nodes:
+            above = self.sections.get(node.parent_id or "", node.id)
+            self.sections[node.id] = above if _NOT_A_HEADING.search(node.title) else node.id
+        self.titles = {section: wording(self.nodes[section].title) for section in self.sections.values()}
         self.bare_titles = {title.strip("0123456789. ") for title in self.titles.values()}
         self.abbreviations = list(dict.fromkeys(abbreviations(content)))
         self.characters = sum(len(block.text) for block in content.blocks)

@@ -9,8 +9,8 @@ from leafwise_query.rank.names import name_fits
 from leafwise_query.rank.periods import period_in
 
 SHORTLIST = 50
-# The word index is asked once for each term, so a pasted page is cut to its weightiest.
-MAX_TERMS = 40
+# The word index is asked once for each term, so a long question is cut to its weightiest.
+MAX_TERMS = 16
 # A question that names a document means that one, even if another uses its words more.
 NAME_WEIGHT = 4.0
 # Asked about no year, the newer of two reports is meant. This is what each year of age leaves, up to a point.

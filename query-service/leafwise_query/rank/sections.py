@@ -6,6 +6,7 @@ from leafwise_query.library.passages import Passage
 from leafwise_query.library.protocol import Source
 from leafwise_query.library.word_index import wording
 from leafwise_query.rank.keywords import is_content
+from leafwise_query.rank.resemblance import with_resemblance
 from leafwise_query.rank.scoring import Scorer
 from leafwise_query.rank.signals import Signals
 from leafwise_query.rank.variety import Hit, varied
@@ -23,7 +24,8 @@ def rank_excerpts(sources: Sequence[Source], scorer: Scorer) -> list[Hit]:
     """Those that are named or that match at all, best first."""
     signals = {source: Signals(source, scorer) for source in sources}
     hits = sorted((hit for source in sources for hit in _hits(source, signals[source])), key=lambda hit: -hit.score)
-    close = list(varied([(hit, signals[hit.source].close(hit.excerpt)) for hit in hits[:CLOSE_READS]], scorer))
+    read = [(hit, signals[hit.source].close(hit.excerpt)) for hit in hits[:CLOSE_READS]]
+    close = list(varied(with_resemblance(read), scorer))
     if rest := hits[CLOSE_READS:]:
         scale = min(close[-1].score / rest[0].score, 1)
         rest = [Hit(hit.source, hit.excerpt, hit.match * scale, hit.weight) for hit in rest]

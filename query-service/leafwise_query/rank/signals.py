@@ -24,6 +24,7 @@ MIN_TITLE_SHARE = 0.6
 PASSAGE_WEIGHT = 0.4
 # A row or a line that says nothing but what was asked for is its label.
 LABEL_WEIGHT = 0.5
+MAX_LABEL_TERMS = 14
 # A table of contents has every title and no answer.
 CONTENTS_WEIGHT = 0.3
 MIN_CONTENTS_LINES = 4
@@ -37,11 +38,11 @@ class Signals:
         self._counts = scorer.counts[source]
         self._own = self._bm25(range(len(volume.excerpts)))
         self._pages = self._bm25([excerpt.page for excerpt in volume.excerpts])
-        self._sections = self._bm25([excerpt.node.id for excerpt in volume.excerpts])
-        self._titles: dict[str | None, Matches] = {None: {}}
-        self._inherited: dict[str | None, Matches] = {None: {}}
-        for node in volume.tree.nodes:
-            self._read_title(node)
+        self._sections = self._bm25([volume.sections[excerpt.node.id] for excerpt in volume.excerpts])
+        self._titles: dict[str, Matches] = {}
+        self._inherited: dict[str, Matches] = {}
+        for section in volume.titles:
+            self._read_title(volume.nodes[section])
 
     def rough(self) -> dict[int, float]:
         """By place, for each excerpt that matches at all."""
@@ -55,27 +56,28 @@ class Signals:
                 (ANCESTOR_WEIGHT, self._inherited),
             )
         )
-        return {
-            each.place: direct + pages[each.page] + sections[each.node.id]
-            for each in self._volume.excerpts
-            if (direct := own[each.place] + titles[each.node.id] + inherited[each.node.id])
-        }
+        scores = {}
+        for excerpt in self._volume.excerpts:
+            section = self._volume.sections[excerpt.node.id]
+            if direct := own[excerpt.place] + titles[section] + inherited[section]:
+                scores[excerpt.place] = direct + pages[excerpt.page] + sections[section]
+        return scores
 
     def topicality(self, excerpt: Excerpt) -> float:
         return self._scorer.topicality(self._own.get(excerpt.place, ()))
 
     def close(self, excerpt: Excerpt) -> Matches:
         """The rough score need by need, with what reading its sentences and rows adds."""
-        lines = self._volume.words.lines(excerpt.place)
+        lines, section = self._volume.words.lines(excerpt.place), self._volume.sections[excerpt.node.id]
         passage, labels = self._read_lines(excerpt, lines)
         trust = CONTENTS_WEIGHT if self._lists_titles(lines) else 1.0
         total: Matches = defaultdict(float)
         for weight, matches in (
             (EXCERPT_SHARE, self._own.get(excerpt.place, {})),
             (PAGE_SHARE, self._pages.get(excerpt.page, {})),
-            (SECTION_SHARE, self._sections.get(excerpt.node.id, {})),
-            (TITLE_WEIGHT, _best(self._titles[excerpt.node.id], self._definitions(excerpt))),
-            (ANCESTOR_WEIGHT, self._inherited[excerpt.node.id]),
+            (SECTION_SHARE, self._sections.get(section, {})),
+            (TITLE_WEIGHT, _best(self._titles[section], self._definitions(excerpt))),
+            (ANCESTOR_WEIGHT, self._inherited[section]),
             (PASSAGE_WEIGHT, passage),
             (LABEL_WEIGHT, labels),
         ):
@@ -104,7 +106,8 @@ class Signals:
         # A printed title is part of its node's text, so it cannot match unless that does.
         may_match = node.id in self._sections or node.synthetic
         self._titles[node.id] = self._as_title(self._volume.titles[node.id]) if may_match else {}
-        self._inherited[node.id] = _best(self._titles.get(node.parent_id, {}), self._inherited.get(node.parent_id, {}))
+        above = self._volume.sections.get(node.parent_id or "", "")
+        self._inherited[node.id] = _best(self._titles.get(above, {}), self._inherited.get(above, {}))
 
     def _as_title(self, worded: str) -> Matches:
         if not (found := self._scorer.found(worded)):
@@ -125,11 +128,14 @@ class Signals:
         labels: Matches = {}
         for line in lines:
             if found := [each for each in present if each.phrase in line]:
-                matches, share, short = best_by_need(found), coverage(line, found) ** 2, brevity(line)
+                matches, short = best_by_need(found), brevity(line)
                 if short * sum(matches.values()) > sum(best.values()):
                     best = {need: short * value for need, value in matches.items()}
-                for need, value in matches.items():
-                    labels[need] = max(share * value, labels.get(need, 0))
+                if line.count("  ") < MAX_LABEL_TERMS:
+                    share = coverage(line, found) ** 2
+                    labels |= {
+                        need: share * each for need, each in matches.items() if share * each > labels.get(need, 0)
+                    }
         return best, labels
 
     def _lists_titles(self, lines: list[str]) -> bool:

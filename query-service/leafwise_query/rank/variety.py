@@ -10,7 +10,7 @@ from leafwise_query.library.volume import Excerpt
 from leafwise_query.rank.scoring import Matches, Scorer
 
 # How much of a need is gone once the best page for it has been taken.
-SATISFACTION = 0.15
+SATISFACTION = 0.1
 # A question that has its first page from a document waits while the other questions and documents get theirs.
 SERVED_WEIGHT = 0.4
 # Of questions asked at once, a short one counts as much as a long one, unless it hardly matches.
@@ -38,7 +38,7 @@ def varied(hits: list[tuple[Hit, Matches]], scorer: Scorer) -> Iterator[Hit]:
     for _, matches in hits:
         for need, value in matches.items():
             most[need] = max(most[need], value)
-    wants = {hit.source: _Want(scorer, most) for hit, _ in hits}
+    wants = {source: _Want(scorer, most) for source in {hit.source for hit, _ in hits}}
     # A gain only ever falls, so only the one at the top of the heap has to be brought up to date.
     heap = sorted((-hit.weight * wants[hit.source].gain(matches), at) for at, (hit, matches) in enumerate(hits))
     while heap:
