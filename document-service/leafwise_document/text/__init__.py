@@ -3,9 +3,11 @@
 import re
 from pathlib import PurePath
 
-from leafwise_core.content import Block, Content
+from leafwise_core.content import Content
 from leafwise_document.flow import flowed
 from leafwise_document.text.encoding import decode, opening
+from leafwise_document.text.limits import check_size
+from leafwise_document.text.plain import plain_blocks
 
 MARKDOWN, HTML, PLAIN = "text/markdown", "text/html", "text/plain"
 
@@ -43,5 +45,17 @@ def media_type_of(data: bytes, name: str) -> str | None:
 
 
 def read(data: bytes, media_type: str) -> Content:
+    check_size(len(data))
+    # The parsers are imported here, so that each is loaded only for its own format.
+    if media_type == HTML:
+        from leafwise_document.text.html import declared_charset, page_blocks
+
+        text, warnings = decode(data, declared_charset(data))
+        title, blocks = page_blocks(text)
+        return flowed(blocks, title, warnings)
     text, warnings = decode(data)
-    return flowed((Block(" ".join(part.split()), []) for part in text.split("\n\n")), warnings=warnings)
+    if media_type == MARKDOWN:
+        from leafwise_document.text.markdown import read_markdown
+
+        return read_markdown(text, warnings)
+    return flowed(plain_blocks(text), warnings=warnings)

@@ -1,0 +1,204 @@
+"""Elements to blocks, in reading order."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborNode
+
+from leafwise_core.content import Block
+from leafwise_document.text.html.furniture import Attributes, Furniture
+from leafwise_document.text.html.tables import Grids, children, is_layout
+from leafwise_document.text.limits import check_blocks
+from leafwise_document.text.lists import OpenList, next_marker
+from leafwise_document.text.prose import BOLD, BOLD_OFF, BOLD_ON, BREAK, MARKER, clean, code, paragraphs
+
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {
+    *("p", "div", "section", "article", "main", "header", "footer", "aside", "nav", "blockquote", "center", "hr"),
+    *("ul", "ol", "li", "dl", "dt", "dd", "pre", "table", "caption", "tr", "td", "th", "figure", "figcaption"),
+    *("details", "summary", "address", "form", "fieldset", "legend", *_LEVELS),
+}
+_CALLOUTS = {"note", "tip", "warning", "caution", "important", "admonition", "callout", "alert"}
+_PERMALINK_SIGNS = "¶#§🔗⚓\ufe0e\ufe0f\u200b\uf0c1 \n"
+_LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
+_LONE_MARKER = re.compile(MARKER)
+_BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
+
+
+def blocks_under(root: LexborNode, furniture: Furniture) -> list[Block]:
+    walk = _Walk(furniture)
+    walk.through(root)
+    walk.flush()
+    return walk.blocks + paragraphs(walk.typed_marker)
+
+
+class _Walk:
+    def __init__(self, furniture: Furniture, flat: bool = False) -> None:
+        """A flat walk only gathers text, for a heading, a cell or code."""
+        self.furniture, self.flat = furniture, flat
+        self.blocks: list[Block] = []
+        self.parts: list[str] = []
+        self.lists: list[OpenList] = []
+        self.grids = Grids(lambda cell: clean(self._text_of(cell)))
+        self.marker = self.typed_marker = self.anchor = ""
+        self.term: Block | None = None
+        self.callouts = 0
+        self.at_top = not flat
+        self.pictures = True
+        # Nodes to enter, and what to do on leaving one. Pages nest deeper than Python recurses.
+        self.pending: list[LexborNode | Callable[[], object]] = []
+
+    def through(self, root: LexborNode) -> None:
+        self._descend(root)
+        while self.pending:
+            node = self.pending.pop()
+            if not isinstance(node, LexborNode):
+                node()
+            elif node.is_text_node:
+                self.parts.append(node.text_content or "")
+            elif node.is_element_node:
+                self._enter(node, node.tag or "", node.attributes)
+
+    def flush(self) -> None:
+        found = paragraphs("".join(self.parts), self.marker or self.typed_marker) if self.parts else []
+        self.parts.clear()
+        if len(found) == 1 and _LONE_MARKER.fullmatch(found[0].text):
+            # A clause's number, in a cell beside its text.
+            self.typed_marker = found[0].text
+        elif found:
+            if self.term and found[0].kind == "paragraph":
+                _run_in(self.term, found.pop(0))
+            self.typed_marker = ""
+            self._add(found)
+
+    def _add(self, blocks: list[Block]) -> None:
+        self.blocks += paragraphs(self.typed_marker) + blocks if self.typed_marker else blocks
+        self.marker = self.typed_marker = self.anchor = ""
+        self.term = None
+        check_blocks(len(self.blocks))
+
+    def _descend(self, node: LexborNode) -> None:
+        self.pending += reversed(list(node.iter(include_text=True)))
+
+    def _enter(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
+        if self.furniture.holds(node, tag, attributes, self.at_top) or (tag == "a" and _permalink(node)):
+            return
+        if tag in _BLOCKS and not self.flat:
+            self.flush()
+        self.anchor = attributes.get("id") or (tag == "a" and attributes.get("name")) or self.anchor
+        if tag not in _BLOCKS:
+            self._inline(node, tag, attributes)
+        elif self.flat:
+            self._end_line()
+            self.pending.append(self._end_line)
+        elif self._read_whole(node, tag, attributes):
+            return
+        else:
+            self._open(tag, attributes)
+        self._descend(node)
+
+    def _end_line(self) -> None:
+        if self.parts and not self.parts[-1].endswith(("\n", BREAK)):
+            self.parts.append(BREAK)
+
+    def _inline(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
+        if tag == "br":
+            self.parts.append(BREAK)
+        elif tag in ("b", "strong") or _BOLD_STYLE.search(attributes.get("style") or ""):
+            self.parts.append(BOLD_ON)
+            self.pending.append(partial(self.parts.append, BOLD_OFF))
+        elif tag == "sup" and self.parts and self.parts[-1][-1:].isdigit() and node.text().lstrip("-−")[:1].isdigit():
+            self.parts.append("^")
+        elif tag == "img" and self.pictures and attributes.get("alt") and node.parent and node.parent.tag != "a":
+            self.parts.append(f" {attributes['alt']} ")
+
+    def _read_whole(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
+        if tag in _LEVELS or attributes.get("role") == "heading":
+            self._heading(node, _LEVELS.get(tag) or _LEVELS.get(f"h{attributes.get('aria-level')}", 2))
+        elif tag == "pre":
+            self._add(code(self._text_of(node)))
+        elif tag == "dt" and not node.css_first("dl, table, pre"):
+            if text := clean(self._text_of(node)):
+                self._add([Block(text, [], style=BOLD, anchor=self.anchor)])
+                self.term = self.blocks[-1]
+        else:
+            return tag == "table" and self._table(node)
+        return True
+
+    def _open(self, tag: str, attributes: Attributes) -> None:
+        if tag in ("ul", "ol"):
+            self.lists.append(_list_of(attributes) if tag == "ol" else OpenList(None))
+            self.pending.append(self.lists.pop)
+        elif tag == "li":
+            if self.lists and self.lists[-1].next is not None:
+                self.lists[-1].next = _integer(attributes.get("value"), self.lists[-1].next)
+            self.marker = next_marker(self.lists)
+        if tag in ("li", "dd", "dl"):
+            self.pending.append(self._end_item)
+        if not _CALLOUTS.isdisjoint((attributes.get("class") or "").split()):
+            self.callouts += 1
+            self.pending.append(self._end_callout)
+        self.pending.append(self.flush)
+
+    def _end_item(self) -> None:
+        self.marker, self.term = "", None
+
+    def _end_callout(self) -> None:
+        self.callouts -= 1
+
+    def _heading(self, node: LexborNode, level: int) -> None:
+        """The title of a boxed note is no heading: the section goes on after the box."""
+        if not (title := clean(self._text_of(node, pictures=False)).rstrip("¶ ")):
+            return
+        if number := self.typed_marker or (self.marker if self.marker[:1].isdigit() else ""):
+            title, self.typed_marker = f"{number} {title}", ""
+        if self.callouts:
+            self._add([Block(title, [], style=BOLD)])
+            return
+        inner = (each.id or each.attributes.get("name") for each in node.css("[id], a[name]"))
+        anchors = (node.id, *map(_permalink, node.css("a")), self.anchor, *inner)
+        self._add([Block(title, [], "heading", level=level, anchor=next(filter(None, anchors), ""))])
+        self.at_top = False
+
+    def _table(self, table: LexborNode) -> bool:
+        groups = [group for tag in ("thead", "tbody", "tfoot") for group in children(table, tag)]
+        shown = (row for group in groups for row in self._shown(group, "tr"))
+        rows = [cells for row in shown if (cells := self._shown(row, "td", "th"))]
+        if is_layout(table, rows):
+            return False
+        captions = [block for each in self._shown(table, "caption") for block in paragraphs(self._text_of(each))]
+        grid = self.grids.block(rows)
+        self._add([*captions, grid] if grid.text else captions)
+        return True
+
+    def _shown(self, node: LexborNode, *tags: str) -> list[LexborNode]:
+        return [each for each in children(node, *tags) if not self.furniture.is_unseen(each.attributes)]
+
+    def _text_of(self, node: LexborNode, pictures: bool = True) -> str:
+        walk = _Walk(self.furniture, flat=True)
+        walk.pictures = pictures
+        walk.through(node)
+        return "".join(walk.parts)
+
+
+def _permalink(link: LexborNode) -> str:
+    """The anchor, if the link is only a sign that points to one."""
+    _, mark, anchor = (link.attributes.get("href") or "").partition("#")
+    return unquote(anchor) if mark and not link.text().strip(_PERMALINK_SIGNS) else ""
+
+
+def _run_in(term: Block, definition: Block) -> None:
+    term.lead, term.lead_style, term.style = len(term.text), BOLD, definition.style
+    term.text += f" {definition.text}" if term.text.endswith((":", ".")) else f": {definition.text}"
+
+
+def _list_of(attributes: Attributes) -> OpenList:
+    css = attributes.get("style") or ""
+    style = next((style for name, style in _LIST_STYLES.items() if name in css), attributes.get("type") or "")
+    return OpenList(_integer(attributes.get("start"), 1), style if style in _LIST_STYLES.values() else "1")
+
+
+def _integer(value: str | None, default: int) -> int:
+    return int(value[:9]) if value and value.isdecimal() else default

@@ -1,0 +1,208 @@
+"""Markdown to blocks, in one pass over the parser's events."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pyromark import Markdown, Options
+
+from leafwise_core.content import CELL_BREAK, Block, Content
+from leafwise_document.flow import flowed
+from leafwise_document.text.limits import MAX_MARKDOWN_DEPTH, check_blocks, check_size, too_deep
+from leafwise_document.text.lists import OpenList, next_marker
+from leafwise_document.text.prose import BOLD_OFF, BOLD_ON, BREAK, clean, code, paragraphs
+
+_PARSER = Markdown(
+    options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_TASKLISTS | Options.ENABLE_GFM
+)
+_FRONT_MATTER = re.compile(
+    r"\s*(?:---[ \t]*\n(?=(?:#.*\n)*+[\w\"'-][\w \"'-]*:)((?:.*\n){1,500}?)(?:---|\.\.\.)"
+    r"|\+\+\+[ \t]*\n((?:.*\n){1,500}?)\+\+\+)[ \t]*(?:\n|\Z)"
+)
+_TITLE = re.compile(r"^title *[:=] *([^\s|>].*)", re.M | re.I)
+# The parser's own option takes any braces for attributes, as in "GET /users/{id}".
+_ANCHOR = re.compile(r" ?\{ ?#([\w:.-]+)[^{}]*\}$")
+_TAG = re.compile(r"<(/?)(\w*)")
+_SILENT_TAGS = re.compile(
+    "a|abbr|big|center|cite|code|del|em|font|i|img|ins|kbd|mark|ol|picture|q|s|samp|small|source|span|sub|sup"
+    "|tt|u|ul|var|wbr|details|summary|"
+)
+_LEVELS = {f"H{level}": level for level in range(1, 7)}
+_PARAGRAPH, _PARAGRAPH_END = {"Start": "Paragraph"}, {"End": "Paragraph"}
+
+
+def read_markdown(text: str, warnings: Iterable[str] = ()) -> Content:
+    check_size(len(text))
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    title = ""
+    if front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+        if named := _TITLE.search(front[1] or front[2]):
+            title = named[1].strip().strip("\"'")
+    return flowed(_Reader(_PARSER.events(text)).read(), title, warnings)
+
+
+class _Reader:
+    def __init__(self, events: Iterator[Any]) -> None:
+        self.events = events
+        self.blocks: list[Block] = []
+        self.lists: list[OpenList] = []
+        self.marker = ""
+        """Of the item or footnote whose text comes next."""
+        self.depth = 0
+
+    def read(self) -> list[Block]:
+        events, blocks = self.events, self.blocks
+        for event in events:
+            if event == _PARAGRAPH:
+                first = next(events)
+                if "Text" not in first:
+                    self._prose(*self._inline(first))
+                elif (second := next(events)) == _PARAGRAPH_END and not self.marker:
+                    # Most paragraphs are one run of text, which needs nothing done to it.
+                    blocks.append(Block(first["Text"], []))
+                else:
+                    self._prose(*self._inline(second, first["Text"]))
+            else:
+                while event:
+                    event = self._structure(event)
+        check_blocks(len(blocks))
+        return blocks
+
+    def _structure(self, event: Any) -> Any:
+        """Gives back the event after it, if it had to read that far: a tight item's text has no end of its own."""
+        if event == "Rule":
+            return None
+        if "End" in event:
+            self._end(_name(event["End"]))
+            return None
+        tag = event.get("Start") if isinstance(event, dict) else None
+        match _name(tag):
+            case "Heading":
+                self._heading(_LEVELS[tag["Heading"]["level"]])
+            case "Item":
+                self.marker = next_marker(self.lists)
+            case "List":
+                self._descend()
+                self.lists.append(OpenList(tag["List"]))
+            case "BlockQuote":
+                self._descend()
+            case "FootnoteDefinition":
+                self.marker = f"[{tag['FootnoteDefinition']}]"
+            case "CodeBlock":
+                self.blocks += code(self._verbatim())
+            case "HtmlBlock":
+                self._html(self._verbatim())
+            case "Table":
+                self._table()
+            case "Paragraph":
+                self._prose(*self._inline(next(self.events)))
+            case _:
+                return self._prose(*self._inline(event))
+        return None
+
+    def _descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_MARKDOWN_DEPTH:
+            raise too_deep("lists or quotations", MAX_MARKDOWN_DEPTH)
+
+    def _end(self, name: str) -> None:
+        if name == "List":
+            self.lists.pop()
+        if name in ("List", "BlockQuote"):
+            self.depth -= 1
+        else:
+            self.marker = ""
+
+    def _prose(self, raw: str, after: Any) -> Any:
+        if found := paragraphs(raw, self.marker):
+            self.blocks += found
+            self.marker = ""
+            check_blocks(len(self.blocks))
+        return after
+
+    def _heading(self, level: int) -> None:
+        title, anchor = clean(self._inline(next(self.events), pictures=False)[0]), ""
+        if title.endswith("}") and (found := _ANCHOR.search(title)):
+            title, anchor = title[: found.start()], found[1]
+        if title and self.marker[:1].isdigit():
+            title = f"{self.marker} {title}"
+        self.blocks.append(Block(title, [], "heading", level=level, anchor=anchor))
+        self.marker = ""
+
+    def _table(self) -> None:
+        rows: list[list[str]] = []
+        while (event := next(self.events)).get("End") != "Table":
+            if event.get("Start") == "TableCell":
+                rows[-1].append(clean(self._inline(next(self.events))[0]))
+            elif "Start" in event:
+                rows.append([])
+        text = "\n".join(CELL_BREAK.join(row) for row in rows if any(row))
+        self.blocks.append(Block(text, [], "table", header_rows=int(any(rows[0]))))
+
+    def _html(self, source: str) -> None:
+        # Imported here, so that Markdown without HTML loads one parser.
+        from leafwise_document.text.html import fragment_blocks
+
+        self.blocks += fragment_blocks(source)
+
+    def _verbatim(self) -> str:
+        parts = []
+        while "End" not in (event := next(self.events)):
+            parts.append(event.get("Text") or event.get("Html", ""))
+        return "".join(parts)
+
+    def _inline(self, event: Any, raw: str = "", pictures: bool = True) -> tuple[str, Any]:
+        """The text from this event on, and the event that ends it. A linked picture is a badge, and says nothing."""
+        parts, events, in_link = [raw], self.events, False
+        while True:
+            if type(event) is str:
+                if event == "Rule":
+                    break
+                parts.append(BREAK if parts[-1] != BREAK else "")
+            elif "Text" in event:
+                parts.append(event["Text"])
+            elif tag := event.get("Start") or event.get("End"):
+                name = _name(tag)
+                if name == "Strong":
+                    parts.append(BOLD_ON if "Start" in event else BOLD_OFF)
+                elif name == "Link":
+                    in_link = "Start" in event
+                elif name == "Image":
+                    while "Start" in event and (in_link or not pictures) and next(events) != {"End": "Image"}:
+                        pass
+                elif name != "Emphasis":
+                    break
+            else:
+                parts.append(_leaf_text(event))
+            event = next(events)
+        return "".join(parts), event
+
+
+def _name(tag: Any) -> Any:
+    return next(iter(tag)) if type(tag) is dict else tag
+
+
+def _leaf_text(event: dict[str, Any]) -> str:
+    [(kind, value)] = event.items()
+    if kind == "InlineHtml":
+        return _tag_text(value)
+    if kind == "FootnoteReference":
+        return f"[{value}]"
+    if kind == "TaskListMarker":
+        return "☑ " if value else "☐ "
+    return str(value)
+
+
+def _tag_text(source: str) -> str:
+    """What is no tag of HTML was meant as text, as in List<Item> or <your name>."""
+    closing, name = _TAG.findall(source.lower())[0]
+    if name in ("b", "strong"):
+        return BOLD_OFF if closing else BOLD_ON
+    if name == "br":
+        return BREAK
+    if name in ("li", "p", "div"):
+        return " "
+    return "" if _SILENT_TAGS.fullmatch(name) else source
