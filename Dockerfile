@@ -16,6 +16,14 @@ RUN uv pip install --no-deps .
 
 FROM python:3.11-slim-bookworm
 
+# Tesseract brings English. More languages go here, as in "tesseract-ocr-deu tesseract-ocr-fra".
+ARG OCR_PACKAGES=""
+# Debian keeps only the newest build of a package, so a pinned one would soon be gone.
+# hadolint ignore=DL3008,SC2086
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends tesseract-ocr $OCR_PACKAGES \
+    && rm -rf /var/lib/apt/lists/*
+
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home leafwise \
     && install --directory --owner leafwise --group leafwise --mode 0700 /data /secrets

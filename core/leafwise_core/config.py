@@ -27,6 +27,7 @@ class Config(BaseSettings):
     in_container: bool = False
     allowed_origins: str = ""
     max_upload_mb: int = Field(200, ge=1)
+    ocr_languages: str = "eng"
     glossaries: bool = True
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 

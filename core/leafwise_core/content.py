@@ -3,6 +3,7 @@
 These types are stored, so a field is only ever added, last and with a default.
 """
 
+from itertools import groupby
 from typing import Literal
 
 import msgspec
@@ -11,6 +12,7 @@ BlockKind = Literal["paragraph", "heading", "list_item", "table", "code", "runni
 """`heading` is one that the format itself declares. `running` is a header, footer or page number."""
 
 CELL_BREAK = "\t"
+MAX_RANGES_NAMED = 12
 
 
 class Style(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -76,6 +78,8 @@ class Page(msgspec.Struct, omit_defaults=True, gc=False):
     label: str | None = None
     """The page number as printed, such as "iv"."""
     has_text: bool = True
+    unread: bool = False
+    """It shows something that could not be read, as a scan does where there is no OCR."""
 
     @property
     def cited_number(self) -> int | None:
@@ -118,3 +122,11 @@ class Content(msgspec.Struct, omit_defaults=True):
     @classmethod
     def decode(cls, data: bytes) -> "Content":
         return msgspec.msgpack.decode(data, type=cls)
+
+
+def name_pages(numbers: list[int]) -> str:
+    """As in "pages 2-4, 7"."""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    named = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:MAX_RANGES_NAMED])
+    others = sum(map(len, runs[MAX_RANGES_NAMED:]))
+    return f"page{'s' * (len(numbers) > 1)} {named}" + (f" and {others} more" if others else "")

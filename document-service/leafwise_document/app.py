@@ -9,5 +9,5 @@ from leafwise_document.service import Documents
 
 
 def create_app(config: Config, *, storage: StorageService) -> ServiceApp[DocumentService]:
-    readers = Readers()
+    readers = Readers(languages=config.ocr_languages)
     return ServiceApp("document", DocumentService, Documents(storage, readers), config, lambda: aclosing(readers))

@@ -7,12 +7,15 @@ import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from leafwise_core.content import Bookmark, Content
 from leafwise_core.errors import InvalidError, TooLargeError
 from leafwise_document.layout.sheets import Sheet
 from leafwise_document.signatures import binary_refusal, refuse_known, zip_refusal
+
+if TYPE_CHECKING:
+    from leafwise_document.ocr.page import Scan
 
 PDF = "application/pdf"
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
@@ -35,6 +38,8 @@ class Source(Protocol):
     num_pages: int
 
     def sheet(self, number: int) -> Sheet: ...
+
+    def scan(self, sheet: Sheet) -> "Scan": ...
 
     def bookmarks(self, sheets: Sequence[Sheet]) -> list[Bookmark]: ...
 
@@ -69,7 +74,7 @@ def has_pages(media_type: str) -> bool:
 
 
 def open_source(path: Path, password: str | None = None) -> AbstractContextManager[Source]:
-    """For a format that has pages."""
+    """For a PDF. An image is made into one first."""
     from leafwise_document.pdf.document import PdfSource
 
     return closing(PdfSource(path, password))

@@ -6,13 +6,25 @@ import msgspec
 
 from leafwise_document.formats import open_source, read_pageless
 from leafwise_document.layout.sheets import Sheet
-from leafwise_document.reading import assemble
+from leafwise_document.reading import assemble, scans_among
 
 
 def unlock(path: Path, password: str | None, copy: Path) -> Path:
     """The file to keep: `path`, or an unlocked `copy` of it."""
     with open_source(path, password) as source:
         return copy if source.unlock_to(copy) else path
+
+
+def count_images(path: Path) -> int:
+    from leafwise_document.pdf import images
+
+    return images.count_pages(path)
+
+
+def wrap_images(path: Path, copy: Path) -> Path:
+    from leafwise_document.pdf import images
+
+    return images.save_as_pdf(path, copy)
 
 
 def read_whole(path: Path, media_type: str) -> bytes:
@@ -25,13 +37,34 @@ def count_pages(path: Path) -> int:
         return source.num_pages
 
 
-def read_part(path: Path, numbers: range, part: Path) -> None:
+def read_part(path: Path, numbers: range, part: Path) -> list[Sheet]:
+    """Returns the sheets that are left for `read_scan`."""
     with open_source(path) as source:
-        part.write_bytes(msgspec.msgpack.encode([source.sheet(number) for number in numbers]))
+        sheets = [source.sheet(number) for number in numbers]
+    part.write_bytes(msgspec.msgpack.encode(sheets))
+    return scans_among(sheets)
+
+
+def read_scan(path: Path, sheet: Sheet, languages: str) -> None:
+    from leafwise_document.ocr import page
+
+    with open_source(path) as source:
+        scan = source.scan(sheet)
+    _scan_file(path, sheet).write_bytes(msgspec.msgpack.encode(page.read_scan(scan, languages)))
 
 
 def assemble_parts(path: Path, parts: list[Path]) -> bytes:
     """The encoded content."""
     sheets = [sheet for part in parts for sheet in msgspec.msgpack.decode(part.read_bytes(), type=list[Sheet])]
     with open_source(path) as source:
-        return assemble(source, sheets).encode()
+        return assemble(source, [_after_ocr(path, sheet) for sheet in sheets]).encode()
+
+
+def _after_ocr(path: Path, sheet: Sheet) -> Sheet:
+    if sheet.gap == "scan" and (file := _scan_file(path, sheet)).exists():
+        return msgspec.msgpack.decode(file.read_bytes(), type=Sheet)
+    return sheet
+
+
+def _scan_file(path: Path, sheet: Sheet) -> Path:
+    return path.with_suffix(f".scan{sheet.page.number}")

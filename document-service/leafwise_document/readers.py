@@ -2,13 +2,16 @@
 
 import asyncio
 import math
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from contextlib import aclosing
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
 from leafwise_core.errors import InvalidError
 from leafwise_core.workers import WorkerLostError, WorkerPool, usable_cores
 from leafwise_document import jobs
+from leafwise_document.layout.sheets import Sheet
+from leafwise_document.ocr import tesseract
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -23,10 +26,14 @@ ADMITTING_WORKERS = 2
 TIMEOUT_SECONDS = 60.0
 SECONDS_PER_ITEM = 0.5
 BYTES_PER_ITEM = 100_000
+# At worst Tesseract is asked how a page lies, and then reads it all four ways up.
+ITEMS_PER_SCAN = round(5 * tesseract.SECONDS_PER_RUN / SECONDS_PER_ITEM)
+ITEMS_PER_IMAGE = 4
 
 
 class Readers:
-    def __init__(self, timeout: float = TIMEOUT_SECONDS) -> None:
+    def __init__(self, timeout: float = TIMEOUT_SECONDS, languages: str = "eng") -> None:
+        self._languages = languages
         self._timeout = timeout
         self._cores = min(usable_cores(), MAX_CORES)
         # One file takes a worker for each core at most, which leaves as many again for the others.
@@ -38,6 +45,11 @@ class Readers:
 
     async def unlock(self, path: Path, password: str | None) -> Path:
         return await self._run(jobs.unlock, path, password, path.with_suffix(".unlocked"))
+
+    async def wrap_images(self, path: Path) -> Path:
+        """A PDF with a page for each of the file's images."""
+        size = ITEMS_PER_IMAGE * await self._run(jobs.count_images, path)
+        return await self._run(jobs.wrap_images, path, path.with_suffix(".pdf"), size=size)
 
     async def read_whole(self, path: Path, media_type: str) -> bytes:
         async with self._reading:
@@ -51,26 +63,48 @@ class Readers:
         return {path.with_suffix(f".{at}"): pages[at : at + size] for at in range(0, len(pages), size)}
 
     async def read_parts(self, path: Path, parts: dict[Path, range]) -> AsyncGenerator[float]:
-        """Yields the share that is done."""
-        share = asyncio.Semaphore(self._cores)
+        """Yields the share of the pages that is done. Text comes first, by the part; then scans, by the page."""
+        total, done = sum(map(len, parts.values())), 0
+        scans: list[Sheet] = []
 
-        async def read_part(part: Path, pages: range) -> None:
-            async with share, self._reading:
-                await self._run(jobs.read_part, path, pages, part, size=len(pages))
+        async def read_part(part: Path) -> int:
+            left = await self._run(jobs.read_part, path, parts[part], part, size=len(parts[part]))
+            scans.extend(left)
+            return len(parts[part]) - len(left)
 
-        tasks = [asyncio.create_task(read_part(part, pages)) for part, pages in parts.items()]
-        try:
-            for done, task in enumerate(asyncio.as_completed(tasks), 1):
-                await task
-                yield done / len(tasks)
-        finally:
-            for unfinished in tasks:
-                unfinished.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        async def read_scan(sheet: Sheet) -> int:
+            await self._run(jobs.read_scan, path, sheet, languages, size=ITEMS_PER_SCAN)
+            return 1
+
+        async with aclosing(self._on_all_cores(read_part, parts)) as counts:
+            async for count in counts:
+                yield (done := done + count) / total
+        if scans:
+            languages = await asyncio.to_thread(tesseract.checked_languages, self._languages)
+            async with aclosing(self._on_all_cores(read_scan, scans)) as counts:
+                async for count in counts:
+                    yield (done := done + count) / total
 
     async def assemble(self, path: Path, parts: dict[Path, range]) -> bytes:
         async with self._reading:
             return await self._run(jobs.assemble_parts, path, list(parts), size=len(parts))
+
+    async def _on_all_cores(self, work: Callable[[T], Awaitable[int]], items: Iterable[T]) -> AsyncGenerator[int]:
+        """Yields the results as they come."""
+        share = asyncio.Semaphore(self._cores)
+
+        async def in_turn(item: T) -> int:
+            async with share, self._reading:
+                return await work(item)
+
+        tasks = [asyncio.create_task(in_turn(item)) for item in items]
+        try:
+            for task in asyncio.as_completed(tasks):
+                yield await task
+        finally:
+            for unfinished in tasks:
+                unfinished.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _run(self, job: Callable[[*Arguments], T], *args: *Arguments, size: int = 0) -> T:
         try:

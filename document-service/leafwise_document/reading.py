@@ -1,42 +1,61 @@
 """A file to its content."""
 
-from itertools import groupby
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from leafwise_core.content import Content, Page
+from leafwise_core.content import Content
 from leafwise_core.errors import InvalidError
-from leafwise_document.formats import Source, has_pages, media_type_of, open_source, read_pageless
+from leafwise_document.formats import IMAGES, Source, has_pages, media_type_of, open_source, read_pageless
+from leafwise_document.gaps import gap_warnings
 from leafwise_document.layout.sheets import Sheet, bind
-
-MAX_RANGES_NAMED = 12
+from leafwise_document.ocr import tesseract
 
 
 def read(path: Path, password: str | None = None) -> Content:
-    """In this process, on one core. Not for two threads at once."""
+    """In this process; only OCR takes more than one core. Not for two threads at once."""
     media_type = media_type_of(path, path.name)
     if not has_pages(media_type):
         return read_pageless(path, media_type)
+    if media_type in IMAGES:
+        from leafwise_document.pdf.images import save_as_pdf
+
+        with TemporaryDirectory() as folder:
+            return read(save_as_pdf(path, Path(folder, "scan.pdf")))
     with open_source(path, password) as source:
-        return assemble(source, [source.sheet(number) for number in range(1, source.num_pages + 1)])
+        sheets = [source.sheet(number) for number in range(1, source.num_pages + 1)]
+        scanned = {sheet.page.number: sheet for sheet in _read_scans(source, scans_among(sheets))}
+        return assemble(source, [scanned.get(sheet.page.number, sheet) for sheet in sheets])
+
+
+def scans_among(sheets: list[Sheet]) -> list[Sheet]:
+    """Those to give to Tesseract: none, if it is not there."""
+    scans = [sheet for sheet in sheets if sheet.gap == "scan"]
+    return scans if scans and tesseract.is_installed() else []
 
 
 def assemble(source: Source, sheets: list[Sheet]) -> Content:
+    warnings = gap_warnings(sheets)
     pages, blocks, jumps = bind(sheets)
-    if not blocks:
-        raise InvalidError("no_text", "No page has text that can be read. If this is a scan, run OCR on it first.")
-    return Content(pages, blocks, source.bookmarks(sheets), source.title(), _warnings(pages), jumps)
+    if not blocks or all(page.unread for page in pages):
+        reasons = " ".join(warnings) or "Its pages are blank, or pictures in which OCR finds no words."
+        raise InvalidError("no_text", f"This file has no text to index. {reasons}")
+    return Content(pages, blocks, source.bookmarks(sheets), source.title(), warnings, jumps)
 
 
-def _warnings(pages: list[Page]) -> list[str]:
-    numbers = [page.number for page in pages if not page.has_text]
-    if not numbers:
+def _read_scans(source: Source, sheets: list[Sheet]) -> list[Sheet]:
+    """PDFium stays on this thread, and draws a page only when a core is about to be free for it."""
+    if not sheets:
         return []
-    subject = f"Page {numbers[0]} has" if len(numbers) == 1 else f"Pages {_ranges(numbers)} have"
-    return [f"{subject} no readable text (blank, scanned or in an undecodable font) and cannot be searched."]
+    from leafwise_core.config import Config
+    from leafwise_core.workers import usable_cores
+    from leafwise_document.ocr.page import read_scan
 
-
-def _ranges(numbers: list[int]) -> str:
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    named = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:MAX_RANGES_NAMED])
-    others = sum(map(len, runs[MAX_RANGES_NAMED:]))
-    return f"{named} and {others} more" if others else named
+    languages, cores = tesseract.checked_languages(Config().ocr_languages), usable_cores()
+    begun: list[Future[Sheet]] = []
+    with ThreadPoolExecutor(cores, "ocr") as threads:
+        for sheet in sheets:
+            begun.append(threads.submit(read_scan, source.scan(sheet), languages))
+            if len(waiting := [page for page in begun if not page.done()]) > cores:
+                wait(waiting, return_when=FIRST_COMPLETED)
+    return [page.result() for page in begun]

@@ -4,7 +4,7 @@ from contextlib import aclosing
 
 from leafwise_core.schemas.documents import Document, FileFacts, Upload
 from leafwise_core.services.storage import StorageService
-from leafwise_document.formats import has_pages, media_type_of
+from leafwise_document.formats import IMAGES, PDF, has_pages, media_type_of
 from leafwise_document.readers import Readers
 from leafwise_document.spool import chunks_of, scratch_folder, spool
 
@@ -25,6 +25,8 @@ class Documents:
             path = folder / "file"
             sha256 = await spool(body, path)
             media_type = await asyncio.to_thread(media_type_of, path, upload.name)
+            if media_type in IMAGES:
+                path, media_type = await self._readers.wrap_images(path), PDF
             facts = FileFacts(sha256=sha256, size=path.stat().st_size, media_type=media_type)
             unlocked = await self._readers.unlock(path, password) if has_pages(media_type) else path
             return await self._storage.add_file(upload, facts, chunks_of(unlocked))

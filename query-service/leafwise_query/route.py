@@ -1,5 +1,6 @@
 """Which documents a question is about: code makes a shortlist, and the model, if there is one, chooses from it."""
 
+from leafwise_core.content import name_pages
 from leafwise_core.errors import ConflictError, ModelError, NotFoundError
 from leafwise_core.schemas.answers import Filters
 from leafwise_query.breadth.intent import sought_everywhere
@@ -36,6 +37,8 @@ async def _open(inquiry: Inquiry, entry: Entry, weight: float) -> Source | None:
             raise
         inquiry.warnings.append("A document was deleted or replaced during the search, and was left out.")
         return None
+    if unread := [page.number for page in volume.content.pages if page.unread]:
+        inquiry.warnings.append(f"{entry.name} was searched only in part: {name_pages(unread)} could not be read.")
     inquiry.note("route", f"Searching {entry.name}", entry.doc_id)
     return Source(entry, volume, weight)
 

@@ -1,5 +1,7 @@
 """Pages that were read one by one, and how they become one document."""
 
+from typing import Literal
+
 import msgspec
 
 from leafwise_core.content import Block, Jump, Line, Page
@@ -7,7 +9,11 @@ from leafwise_document.layout.joins import join_continued
 from leafwise_document.layout.jumps import Destination, Hotspot, anchors
 from leafwise_document.layout.labels import label_pages
 from leafwise_document.layout.running import mark_running, mark_stamps
+from leafwise_document.layout.sizes import steady_scans
 from leafwise_document.layout.spelling import mend_words
+
+Gap = Literal["scan", "illegible", "oversized", "damaged"]
+"""Why a page has not been read. A `scan` is waiting for OCR."""
 
 
 class Sheet(msgspec.Struct, array_like=True):
@@ -24,6 +30,7 @@ class Sheet(msgspec.Struct, array_like=True):
     """Where the edge that a viewer shows on top lies, in the file's own coordinates."""
     rotation: int = 0
     """Quarter turns clockwise that a viewer gives the file's page."""
+    gap: Gap | None = None
 
     def depth_of(self, destination: Destination) -> float | None:
         """How far down this page it lies, as a viewer shows it."""
@@ -41,6 +48,9 @@ def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block], list[Jump]]:
         for sheet in sheets
         if sheet.turns
     ]
+    for sheet in sheets:
+        sheet.page.unread = sheet.gap is not None
+    steady_scans([block for blocks in blocks_by_page for block in blocks])
     mark_running(pages, blocks_by_page)
     mark_stamps([block for sheet in sheets for block in sheet.asides])
     label_pages(pages, blocks_by_page)

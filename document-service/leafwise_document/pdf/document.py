@@ -1,18 +1,25 @@
 """An open PDF. PDFium is not thread-safe and can crash on a bad file, so the service uses this in workers only."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from leafwise_core.content import Bookmark, Page
-from leafwise_core.errors import InvalidError
+from leafwise_core.errors import InvalidError, TooLargeError
 from leafwise_document.layout.sheets import Sheet
+from leafwise_document.pdf.forms import fields_of
 from leafwise_document.pdf.links import destination
 from leafwise_document.pdf.page import read_page
+from leafwise_document.pdf.scans import picture
 
+if TYPE_CHECKING:
+    from leafwise_document.ocr.page import Scan
+
+MAX_PAGES = 20_000
 MAX_BOOKMARK_DEPTH = 15
 LETTER = (612.0, 792.0)
 # Readers look this far from a file's end for its closing mark.
@@ -30,6 +37,10 @@ class PdfSource:
             self.close()
             raise _refusal(pdfium.FPDF_ERR_FORMAT, path, password)
         self.num_pages = len(self._pdf)
+        if self.num_pages > MAX_PAGES:
+            self.close()
+            raise TooLargeError("too_many_pages", f"This PDF has more than {MAX_PAGES:,} pages. Split it into parts.")
+        self._pdf.init_forms()
 
     def close(self) -> None:
         self._pdf.close()
@@ -41,15 +52,19 @@ class PdfSource:
             return ""
 
     def sheet(self, number: int) -> Sheet:
-        """A page that cannot be loaded counts as having no text."""
         try:
-            page = self._pdf[number - 1]
+            with closing(self._pdf[number - 1]) as page:
+                return read_page(page, number, self._label(number))
         except pypdfium2.PdfiumError:
-            return Sheet(Page(number, *LETTER, has_text=False), [])
-        try:
-            return read_page(page, number, self._label(number))
-        finally:
-            page.close()
+            return Sheet(Page(number, *LETTER, has_text=False), [], gap="damaged")
+
+    def scan(self, sheet: Sheet) -> "Scan":
+        from leafwise_document.ocr.page import Scan
+
+        number = sheet.page.number
+        with closing(self._pdf[number - 1]) as page:
+            shown = -page.get_rotation() // 90 % 4
+            return Scan(sheet, *picture(page), fields_of(page, number, shown))
 
     def bookmarks(self, sheets: Sequence[Sheet]) -> list[Bookmark]:
         found = (self._bookmark(entry, sheets) for entry in self._pdf.get_toc(MAX_BOOKMARK_DEPTH))

@@ -10,14 +10,17 @@ from msgspec.structs import replace
 
 from leafwise_core.content import Block, Page, Style
 from leafwise_document.layout.blocks import page_blocks
+from leafwise_document.layout.fields import with_fields
 from leafwise_document.layout.jumps import Hotspot
 from leafwise_document.layout.runs import RIGHT_TO_LEFT, Run, Span, main_style
 from leafwise_document.layout.sheets import Sheet, turn
 from leafwise_document.pdf import calls
 from leafwise_document.pdf.characters import page_text, with_ligatures_in_order
 from leafwise_document.pdf.drawing import PageObjects, Rules
+from leafwise_document.pdf.forms import fields_of
 from leafwise_document.pdf.frames import Box, upright, upright_side
 from leafwise_document.pdf.links import links
+from leafwise_document.pdf.scans import gap_of, has_own_text
 from leafwise_document.pdf.styles import TILTED, Styles
 from leafwise_document.pdf.tags import heading_levels
 from leafwise_document.pdf.words import words_of
@@ -38,7 +41,8 @@ def read_page(page: Any, number: int, label: str | None) -> Sheet:
     text_page, crop = page.get_textpage(), page.get_bbox()
     try:
         layer = _TextLayer(text_page.raw, crop, PageObjects(page.raw), heading_levels(page))
-        blocks = page_blocks(layer.runs(), number)
+        body = layer.runs()
+        blocks = page_blocks(body, number)
         asides: list[Block] = []
         for turns, runs in layer.stray_runs():
             aside = page_blocks(runs, number)
@@ -53,7 +57,12 @@ def read_page(page: Any, number: int, label: str | None) -> Sheet:
         text_page.close()
     turned = Page(number, *layer.size(layer.turns), label, has_text=bool(blocks or asides))
     rotation = page.get_rotation() // 90
-    return Sheet(turned, blocks, asides, (layer.turns + rotation) % 4, hotspots, crop[rotation - 1], rotation)
+    sheet = Sheet(turned, blocks, asides, (layer.turns + rotation) % 4, hotspots, crop[rotation - 1], rotation)
+    if not has_own_text(sheet):
+        sheet.gap = gap_of(page, has_stamps=turned.has_text)
+    sheet.blocks = with_fields(blocks, body, fields_of(page, number, layer.turns))
+    turned.has_text = bool(sheet.blocks or asides)
+    return sheet
 
 
 class _TextLayer:

@@ -61,9 +61,15 @@ def _headers(document: Document) -> dict[str, str]:
         "Accept-Ranges": "bytes",
         "Cache-Control": "private, no-cache",
         # Any other kind of file could run scripts as this site if a browser showed it.
-        "Content-Disposition": content_disposition(document.name, inline=document.media_type == PDF),
+        "Content-Disposition": content_disposition(_file_name(document), inline=document.media_type == PDF),
         "X-Content-Type-Options": "nosniff",
     } | ({} if document.media_type == PDF else {"Content-Security-Policy": "sandbox; default-src 'none'"})
+
+
+def _file_name(document: Document) -> str:
+    """An image is kept as a PDF, but under the name that it came with."""
+    misnamed = document.media_type == PDF and not document.name.lower().endswith(".pdf")
+    return f"{document.name}.pdf" if misnamed else document.name
 
 
 def _names(header: str, etag: str) -> bool:

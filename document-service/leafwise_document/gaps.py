@@ -1,0 +1,23 @@
+"""What to tell the user about pages that were not read."""
+
+from collections.abc import Sequence
+
+from leafwise_core.content import name_pages
+from leafwise_document.layout.sheets import Gap, Sheet
+from leafwise_document.ocr.tesseract import HOW_TO_INSTALL
+
+_REASONS: dict[Gap, str] = {
+    "scan": f"scans need the OCR program Tesseract, which is not installed. {HOW_TO_INSTALL}",
+    "illegible": "OCR could not make out the text. Scan it more clearly, or set LEAFWISE_OCR_LANGUAGES to its language.",
+    "oversized": "an image has too many pixels for OCR. Scan it again at 300 dpi.",
+    "damaged": "the file is damaged there. Export it again from its source.",
+}
+
+
+def gap_warnings(sheets: Sequence[Sheet]) -> list[str]:
+    found = {gap: [sheet.page.number for sheet in sheets if sheet.gap == gap] for gap in _REASONS}
+    return [
+        f"{name_pages(numbers).capitalize()} could not be read: {_REASONS[gap]}"
+        for gap, numbers in found.items()
+        if numbers
+    ]

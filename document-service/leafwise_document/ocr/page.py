@@ -1,0 +1,93 @@
+"""A picture of a page to its sheet."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from msgspec.structs import replace
+from PIL.Image import Image
+
+from leafwise_document.layout.blocks import page_blocks
+from leafwise_document.layout.fields import Field, with_fields
+from leafwise_document.layout.sheets import Sheet, turn
+from leafwise_document.ocr import tesseract
+from leafwise_document.ocr.ink import likely_turns, upright
+from leafwise_document.ocr.runs import Frame, runs_of
+from leafwise_document.ocr.tesseract import TextLine
+
+POINTS_PER_INCH = 72
+# Tesseract's confidence is about 90 in clean print, 70 in a poor scan, and 35 in print that is upside down.
+SURE, LEGIBLE = 65, 50
+# With fewer doubtful words than this, the page is a picture, and nothing on it was missed.
+MIN_MISSED_WORDS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """A page in shades of grey, and its form's fields, as a viewer shows them."""
+
+    sheet: Sheet
+    """What the file's own text gave."""
+    image: Image
+    scale: float
+    """Pixels to a point."""
+    fields: list[Field]
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    turns: int
+    image: Image
+    lines: list[TextLine]
+    failed: bool
+
+    @property
+    def confidence(self) -> float:
+        """Tesseract also reads some lines that run down the picture, but their boxes are of no use to the layout."""
+        words = [word for line in self.lines for word in line.words]
+        marks = [word.confidence * _runs_across(line) for line in self.lines for word in line.words]
+        return fmean(marks, [len(word.text) for word in words]) if words else 0.0
+
+
+def read_scan(scan: Scan, languages: str) -> Sheet:
+    best = _best_attempt(scan, languages)
+    if best.confidence < LEGIBLE:
+        missed = best.failed or sum(len(line.words) for line in best.lines) >= MIN_MISSED_WORDS
+        return replace(scan.sheet, gap="illegible" if missed else None)
+    frame = Frame.of(best.lines, scan.scale)
+    runs = runs_of([line for line in best.lines if _runs_across(line)], best.image, frame)
+    blocks = page_blocks(runs, scan.sheet.page.number)
+    for block in blocks:
+        for line in block.lines:
+            frame.skew(line)
+    shown = [side / scan.scale for side in scan.image.size]
+    turn([field.box for field in scan.fields], shown[0], shown[1], -best.turns)
+    blocks = with_fields(blocks, runs, scan.fields)
+    page = replace(scan.sheet.page, has_text=bool(blocks))
+    if (best.turns - scan.sheet.turns) % 2:
+        page.width, page.height = page.height, page.width
+    return replace(scan.sheet, page=page, blocks=blocks, asides=[], hotspots=[], turns=best.turns, gap=None)
+
+
+def _best_attempt(scan: Scan, languages: str) -> _Attempt:
+    """Asking Tesseract how a page lies adds a third to its time, so it is asked only when our guess reads badly."""
+    dpi = scan.scale * POINTS_PER_INCH
+
+    def attempt(turns: int) -> _Attempt:
+        image = upright(scan.image, turns)
+        lines = tesseract.recognise(image, dpi, languages)
+        return _Attempt(turns, image, lines or [], lines is None)
+
+    best = attempt(guess := likely_turns(scan.image))
+    if best.confidence >= SURE or best.failed or not (best.lines or guess):
+        return best
+    told = tesseract.orientation(scan.image, dpi)
+    for turns in range(4) if told is None else [told]:
+        if turns != guess and best.confidence < SURE:
+            best = max(best, attempt(turns), key=lambda each: each.confidence)
+    return best
+
+
+def _runs_across(line: TextLine) -> bool:
+    width = max(word.right for word in line.words) - min(word.left for word in line.words)
+    height = max(word.bottom for word in line.words) - min(word.top for word in line.words)
+    return width > height or sum(len(word.text) for word in line.words) < 3
