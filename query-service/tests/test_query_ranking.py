@@ -170,9 +170,10 @@ async def test_a_follow_up_keeps_the_company_and_changes_the_year():
     assert (await routed("And in 2020?", "What was the total revenue of Norvik in 2021?"))[0] == 9
 
 
-async def test_a_name_that_the_document_lacks_is_pointed_out():
-    result = await ask(library_of(annual_report()), "How many people do we employ in Peru?")
-    assert result.answer.startswith("The text that was searched never mentions “Peru”.")
+@pytest.mark.parametrize("name", ["Peru", "section 9.9"])
+async def test_a_name_that_the_document_lacks_is_pointed_out(name):
+    result = await ask(library_of(annual_report()), f"How many people do we employ in {name}?")
+    assert result.answer.startswith(f"The text that was searched never mentions “{name}”.")
 
 
 async def test_rows_of_one_table_share_its_header():

@@ -15,7 +15,7 @@ _SHAPES = [
         (r"\bhow (?:much|many|large|big)\b|\b(?:amount|percentage)\b", r"[$€£¥%]|\b(?!(?:19|20)\d\d\b)\d"),
     )
 ]
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
+_NAME = re.compile(r"\b(?i:page|section|clause|article) \d+(?:\.\d+)*|(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 
 
 def could_answer(question: str, text: str) -> bool:
@@ -31,13 +31,13 @@ def known_share(scorer: Scorer) -> float:
 
 
 def missing_names(scorer: Scorer) -> list[str]:
-    """The question's capitalised words that are neither in a document nor in its file name."""
+    """The question's capitalised words, and numbered parts, that are neither in a document nor in its file name."""
     if any(scorer.named.values()):
         return []
     unknown = scorer.keywords.own - _known(scorer)
     files = " ".join(source.entry.name for source in scorer.counts).casefold()
     names = dict.fromkeys(_NAME.findall(scorer.keywords.question))
-    return [name for name in names if unknown.issuperset(terms(name)) and name.casefold() not in files]
+    return [name for name in names if terms(name)[-1] in unknown and name.casefold() not in files]
 
 
 def _known(scorer: Scorer) -> set[str]:

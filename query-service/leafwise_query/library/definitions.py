@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from leafwise_core.content import Content
 
 _ABBREVIATION = re.compile(r"""\((?:the |an? )?["“]?([A-Z][A-Za-z&]{0,6}[A-Z])s?["”]?\)""")
-_DEFINED = re.compile(
-    r"""(?:^[\d. ]*|["“])([^"“”\n]{2,60}?)["”]?\s(?:shall mean|means|refers to|is defined as|has the meaning)""",
-    re.MULTILINE,
-)
+_DEFINES = "shall mean|means|refers to|is defined as|has the meaning"
+_DEFINED = re.compile(rf"""(?:^[\d. ]*|["“])([^"“”\n]{{2,60}}?)["”]?\s(?:{_DEFINES})""", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]+")
 # No name that an abbreviation stands for is longer.
 MAX_NAME_CHARACTERS = 100

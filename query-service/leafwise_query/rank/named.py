@@ -23,7 +23,7 @@ _DIVISIONS = frozenset({"§", "section", "sec", "subsection", "clause", "article
 
 def named_excerpts(question: str, volume: Volume) -> dict[int, str]:
     """By place, each with the words that name it."""
-    named = {}
+    named: dict[int, str] = {}
     for name, node in _nodes(question, volume):
         named |= {excerpt.place: name for excerpt in volume.excerpts_under(node)}
     for name, excerpt in _on_pages(question, volume):

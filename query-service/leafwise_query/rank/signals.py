@@ -133,9 +133,8 @@ class Signals:
                     best = {need: short * value for need, value in matches.items()}
                 if line.count("  ") < MAX_LABEL_TERMS:
                     share = coverage(line, found) ** 2
-                    labels |= {
-                        need: share * each for need, each in matches.items() if share * each > labels.get(need, 0)
-                    }
+                    for need, value in matches.items():
+                        labels[need] = max(share * value, labels.get(need, 0))
         return best, labels
 
     def _lists_titles(self, lines: list[str]) -> bool:
