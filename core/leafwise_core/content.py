@@ -54,7 +54,7 @@ class Block(msgspec.Struct, omit_defaults=True, gc=False):
     """How many characters open the block in another style than `style`, as a run-in heading does."""
     lead_style: Style | None = None
     level: int = 0
-    """The declared level of a `heading`, from 1."""
+    """The declared level of a `heading`, from 1; or of a `paragraph` that opens a section, as a clause does."""
     header_rows: int = 0
     tagged_level: int = 0
     """From 1, if a tagged PDF calls this a heading. Only evidence: producers tag carelessly."""

@@ -1,14 +1,17 @@
 """Blocks to a checked tree."""
 
+from msgspec.structs import replace
+
 from leafwise_core.content import Content
-from leafwise_core.tree import Tree
+from leafwise_core.tree import Node, Tree
 from leafwise_tree.bookmarks import from_bookmarks
 from leafwise_tree.card.kind import is_legal
 from leafwise_tree.checking import check
 from leafwise_tree.clauses import with_clauses
 from leafwise_tree.headings import Outline
-from leafwise_tree.layout import from_layout, from_markup
+from leafwise_tree.layout import from_layout
 from leafwise_tree.links import add_links, missing_warnings
+from leafwise_tree.markup import from_markup
 from leafwise_tree.merging import merged
 from leafwise_tree.nesting import nest
 from leafwise_tree.sections import sections_of
@@ -28,10 +31,20 @@ def find_outline(content: Content) -> Outline:
 
 
 def tree_from(outline: Outline, content: Content, limits: Limits) -> Tree:
+    return linked_tree(nodes_from(outline, content, limits), outline, content)
+
+
+def nodes_from(outline: Outline, content: Content, limits: Limits) -> list[Node]:
+    """With their final ids, and no links yet."""
     sections = sections_of(outline.headings, content, limits.depth)
-    if legal := is_legal(content):
+    if is_legal(content):
         sections = with_clauses(sections, content, limits.depth)
-    nodes = nest(with_parts(sections, content, limits), content)
+    return nest(with_parts(sections, content, limits), content)
+
+
+def linked_tree(unlinked: list[Node], outline: Outline, content: Content) -> Tree:
+    nodes = [replace(node, links=[]) for node in unlinked]
+    legal = is_legal(content)
     add_links(nodes, content, with_terms=legal)
     warnings = [*_warnings(outline, content), *(missing_warnings(nodes) if legal else ())]
     tree = Tree(nodes, outline.source, round(outline.confidence, 2), warnings)

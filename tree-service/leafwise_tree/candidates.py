@@ -120,7 +120,7 @@ def _candidate(at: int, block: Block) -> Candidate | None:
         if not short or (text.endswith((".", ":")) and not is_title_case(words)):
             return Candidate(at, at, block.page, title, block.style, number, run_in=True)
     if short:
-        return Candidate(at, at, block.page, _without_stop(text), block.style, number)
+        return Candidate(at, at, block.page, without_stop(text), block.style, number)
     if number and number.telling and number.word != "note":
         title = f"{text[: number.length]}{' '.join(words.split()[:CLAUSE_TITLE_WORDS])[:MAX_RUN_IN_CHARACTERS]}…"
         return Candidate(at, at, block.page, title, block.style, number, run_in=True)
@@ -139,7 +139,7 @@ def _tidied(text: str) -> str:
     return f"{tight[0]} {text[tight.end() :]}" if (tight := _TIGHT_NUMBER.match(text)) else text
 
 
-def _without_stop(title: str) -> str:
+def without_stop(title: str) -> str:
     """A full stop after "Item 1. Business" is only a style. After a sentence it is evidence, and stays."""
     return title.removesuffix(".") if number_of(title) and is_title_case(title) else title
 

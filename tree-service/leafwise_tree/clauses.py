@@ -60,7 +60,7 @@ def _clauses(own: range, trail: list[_Open], content: Content) -> Iterator[Secti
         text = content.blocks[at].text
         if place := _place(marked.get(at, []), upcoming.get(at, []), trail, content):
             depth, marker = place
-            yield _opened(trail, Section(at, _title(text), depth, marker.text), marker)
+            yield _opened(trail, Section(at, clause_title(text), depth, marker.text), marker)
         elif at in terms and len(terms) >= MIN_DEFINITIONS:
             siblings = [each.section.depth for each in trail if each.marker and each.marker.style == "term"]
             depth = siblings[0] if siblings else len(trail) + 1
@@ -141,7 +141,7 @@ def _readings(text: str) -> list[Marker]:
     ]
 
 
-def _title(text: str) -> str:
+def clause_title(text: str) -> str:
     """Its caption, if it opens with one in title case, and else its first words."""
     if caption := _CAPTION.match(text):
         return caption[1]

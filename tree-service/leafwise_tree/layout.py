@@ -7,23 +7,13 @@ from leafwise_tree.candidates import Candidate
 from leafwise_tree.confidence import agreement, coverage
 from leafwise_tree.contents import printed_contents
 from leafwise_tree.evidence import weigh
-from leafwise_tree.headings import Heading, Outline, one_line
+from leafwise_tree.headings import Outline
 from leafwise_tree.levels import with_levels
 from leafwise_tree.slides import from_slides, is_deck
 from leafwise_tree.surroundings import candidates_of
 
 MIN_SOURCE_SHARE = 0.1
 """A kind of evidence is named as a source when it speaks for this share of the headings."""
-
-
-def from_markup(content: Content) -> Outline | None:
-    """The headings that the format itself declares, if it declares any."""
-    headings = [
-        Heading(at, one_line(block.text), block.level)
-        for at, block in enumerate(content.blocks)
-        if block.kind == "heading" and block.text.strip()
-    ]
-    return Outline(headings, "markup", 1.0) if headings else None
 
 
 def from_layout(content: Content) -> Outline:

@@ -12,9 +12,9 @@ from xml.parsers import expat
 
 from leafwise_core.errors import InvalidError, LeafwiseError, TooLargeError
 
-# Text only: pictures are never unpacked. A thousand pages are about 20 MB.
+# Text only: pictures are never unpacked. A thousand pages are 10 to 40 MB.
 MAX_UNPACKED_BYTES = 100 << 20
-MAX_ELEMENTS = 3_000_000
+MAX_ELEMENTS = 2_000_000
 # A text box in a table in a table is about 30 deep.
 MAX_DEPTH = 120
 # The list of members is loaded whole. This is room for about 30,000 pictures.

@@ -17,7 +17,8 @@ from leafwise_core.errors import InvalidError, LeafwiseError, NotFoundError
 from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Document
 
-SUFFIXES = {".pdf"}
+SUFFIXES = {".pdf", ".docx", ".md", ".markdown", ".html", ".htm", ".xhtml", ".txt"}
+SUFFIXES |= {".png", ".jpg", ".jpeg", ".tif", ".tiff"}
 """What is taken from a folder. A file that is named outright is judged by its content."""
 FILES_AT_ONCE = 4
 POLL_SECONDS = 0.2
@@ -40,10 +41,16 @@ def _files_at(path: Path) -> Iterator[Path]:
         yield path
     elif not path.is_dir():
         raise NotFoundError("file_not_found", f"There is no file or folder at {path}.")
-    elif found := sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file()):
+    elif found := sorted(file for file in path.rglob("*") if _is_document(file, path)):
         yield from found
     else:
         raise InvalidError("empty_folder", f"{path} holds no file that Leafwise reads ({', '.join(sorted(SUFFIXES))}).")
+
+
+def _is_document(file: Path, folder: Path) -> bool:
+    """Not a hidden file, nor the one that Word keeps beside a document while it is open."""
+    hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+    return file.suffix.lower() in SUFFIXES and not hidden and file.is_file()
 
 
 async def _add_all(files: list[Path], args: Namespace) -> list[Outcome]:
@@ -101,7 +108,9 @@ def _tell(file: Path, outcome: Outcome, quietly: bool) -> None:
     for warning in outcome.warnings:
         complain(f"{file}: {warning}")
     if not quietly:
-        show(f"{file}: document {outcome.doc_id}, {outcome.num_pages} page{'' if outcome.num_pages == 1 else 's'}")
+        about = "" if outcome.media_type.startswith(("application/pdf", "image/")) else "about "
+        pages = f"{about}{outcome.num_pages} page{'' if outcome.num_pages == 1 else 's'}"
+        show(f"{file}: document {outcome.doc_id}, {pages}")
 
 
 def _as_json(file: Path, outcome: Outcome) -> dict[str, object]:

@@ -1,29 +1,26 @@
-"""Reads a file in this process, for the commands that need no server."""
+"""Reads a file in this process, as the library does, and prints its warnings."""
 
 from pathlib import Path
 
 from leafwise.cli.terminal import complain
+from leafwise.index.document import Document, read_content
 from leafwise_core.content import Content
-from leafwise_core.errors import NotFoundError
 from leafwise_core.schemas.settings import TreeSettings
-from leafwise_core.tree import Tree
-from leafwise_document.reading import read
-from leafwise_tree.building import build_tree
 from leafwise_tree.limits import limits_of
 
 
 def read_file(path: Path, password: str | None) -> Content:
-    if not path.is_file():
-        raise NotFoundError("file_not_found", f"There is no file at {path}.")
-    content = read(path, password)
-    for warning in content.warnings:
-        complain(f"{path.name}: {warning}")
+    content = read_content(path, password)
+    _warn(path, content.warnings)
     return content
 
 
-def index_file(path: Path, password: str | None, settings: TreeSettings) -> tuple[Content, Tree]:
-    content = read_file(path, password)
-    tree = build_tree(content, limits_of(settings))
-    for warning in tree.warnings:
+def index_file(path: Path, password: str | None, settings: TreeSettings) -> Document:
+    document = Document.of(path.name, read_file(path, password), limits_of(settings))
+    _warn(path, document.tree.warnings)
+    return document
+
+
+def _warn(path: Path, warnings: list[str]) -> None:
+    for warning in warnings:
         complain(f"{path.name}: {warning}")
-    return content, tree

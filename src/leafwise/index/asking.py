@@ -1,0 +1,92 @@
+"""Questions put to documents in memory, by the code that the query service runs. Nothing is stored."""
+
+import asyncio
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+from pydantic import ValidationError
+
+from leafwise.index.document import Document
+from leafwise_core.errors import InvalidError
+from leafwise_core.model import Model
+from leafwise_core.schemas.answers import Answer, SearchRequest, SearchResult
+from leafwise_core.schemas.base import invalid
+from leafwise_core.schemas.documents import Card
+from leafwise_core.schemas.events import AnswerEvent, DoneEvent
+from leafwise_core.schemas.settings import Settings
+from leafwise_core.schemas.usage import ModelCall
+from leafwise_query.answering import answer
+from leafwise_query.memory import MemoryLibrary
+from leafwise_query.searching import search
+from leafwise_settings.defaults import with_defaults
+from leafwise_settings.discovery import ask_server
+from leafwise_settings.environment import environment_values
+from leafwise_settings.presets import OPENAI
+from leafwise_settings.values import checked
+from leafwise_tree.card import card_of
+
+T = TypeVar("T")
+
+
+class Shelf:
+    """Documents with their word indexes."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._library = MemoryLibrary()
+        for document in documents:
+            card = Card.model_validate(card_of(document.content, document.tree))
+            self._library.add(document.name, document.content, document.tree, card)
+
+    async def search(self, request: SearchRequest, settings: Settings) -> SearchResult:
+        return await search(request, self._library, settings, _model(settings))
+
+    def events(self, request: SearchRequest, settings: Settings) -> AsyncIterator[AnswerEvent]:
+        return answer(request, self._library, settings, _model(settings))
+
+    async def ask(self, request: SearchRequest, settings: Settings) -> Answer:
+        (result,) = [event.result async for event in self.events(request, settings) if isinstance(event, DoneEvent)]
+        return result
+
+
+def request_of(question: str, max_pages: int | None, max_tokens: int | None) -> SearchRequest:
+    try:
+        return SearchRequest(question=question, max_pages=max_pages, max_tokens=max_tokens)
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
+
+
+def settings_of(model: str | None, base_url: str | None, api_key: str | None) -> Settings:
+    """Arguments stand over the environment, whose key is sent to no server but the one that it was set for."""
+    named = {"navigation_model": model, "answer_model": model, "base_url": base_url, "api_key": api_key}
+    given = checked({name: value for name, value in named.items() if value is not None})
+    values = environment_values()
+    if given.get("base_url", values.get("base_url")) != values.get("base_url"):
+        for name in ("api_key", "navigation_model", "answer_model", "context_tokens"):
+            values.pop(name, None)
+    hosted = {"base_url": OPENAI.base_url} if api_key else {}
+    settings = with_defaults({**hosted, **values, **given}, ask_server)
+    if model and base_url is None and not settings.has_model:
+        raise InvalidError("no_model", f"Give `base_url` or `api_key` with the model {model!r}, or set OPENAI_API_KEY.")
+    return settings
+
+
+def wait_for(work: Coroutine[Any, Any, T]) -> T:
+    """A notebook's thread already runs an event loop, and no thread can run two."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1, "leafwise") as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)
+
+
+def _model(settings: Settings) -> Model | None:
+    """A new one for each question, whose usage it gathers."""
+    return Model(settings, _keep_no_record) if settings.has_model else None
+
+
+async def _keep_no_record(_: ModelCall) -> None:
+    """There is no usage table here. The answer still reports its own usage."""

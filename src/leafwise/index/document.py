@@ -1,0 +1,51 @@
+"""One document in memory, built only as far as it is used."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+
+from leafwise_core.content import Content
+from leafwise_core.errors import NotFoundError
+from leafwise_core.tree import Node, Tree
+from leafwise_tree.building import find_outline, linked_tree, nodes_from
+from leafwise_tree.splitting import Limits
+
+# PDFium is not thread-safe.
+_READING = threading.Lock()
+
+
+class Document:
+    def __init__(self, name: str, content: Content, nodes: list[Node], finish: Callable[[], Tree]) -> None:
+        self.name = name.encode(errors="replace").decode()
+        self.content = content
+        self.nodes = nodes
+        self._finish = finish
+
+    @classmethod
+    def of(cls, name: str, content: Content, limits: Limits) -> "Document":
+        outline = find_outline(content)
+        nodes = nodes_from(outline, content, limits)
+        return cls(name, content, nodes, partial(linked_tree, nodes, outline, content))
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The same nodes with their links, which take far longer to find."""
+        return self._finish()
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.content.warnings + self.tree.warnings
+
+
+def read_content(path: Path, password: str | None) -> Content:
+    from leafwise_document.reading import read
+
+    with _READING:
+        return read(existing(path), password)
+
+
+def existing(path: Path) -> Path:
+    if not path.is_file():
+        raise NotFoundError("file_not_found", f"There is no file at {path}.")
+    return path

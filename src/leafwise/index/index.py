@@ -1,0 +1,113 @@
+"""A document's section tree, with no server, database or key. What only questions need is imported with the first."""
+
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from leafwise.index import saving
+from leafwise.index.document import Document, existing, read_content
+from leafwise.index.nodes import Node, Nodes
+from leafwise_document import text as text_formats
+from leafwise_tree.building import USUAL_LIMITS
+from leafwise_tree.splitting import Limits
+
+if TYPE_CHECKING:
+    from leafwise.index.asking import Shelf
+    from leafwise_core.schemas.answers import Answer, SearchResult
+
+
+class Index:
+    """Make one with `from_file`, `from_markdown` or `load`. It never changes, so threads may share it."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @classmethod
+    def from_file(
+        cls, path: str | PathLike[str], *, password: str | None = None, limits: Limits = USUAL_LIMITS
+    ) -> Self:
+        """Any format that Leafwise reads. The password opens a locked PDF."""
+        file = Path(path)
+        return cls(Document.of(file.name, read_content(file, password), limits))
+
+    @classmethod
+    def from_markdown(cls, text: str, *, name: str = "document.md", limits: Limits = USUAL_LIMITS) -> Self:
+        """Citations call the document by `name`."""
+        return cls(Document.of(name, text_formats.read(text.encode(errors="replace"), text_formats.MARKDOWN), limits))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """What `save` wrote. The document itself is not needed."""
+        saved = saving.read(existing(Path(path)))
+        return cls(Document(saved.name, saved.content, saved.tree.nodes, lambda: saved.tree))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """The file holds the whole text, unencrypted, even that of a locked PDF."""
+        saving.write(saving.Saved(self.name, self._document.content, self._document.tree), Path(path))
+
+    @property
+    def name(self) -> str:
+        return self._document.name
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader should know, such as pages that could not be read."""
+        return self._document.warnings
+
+    def outline(self) -> str:
+        """A line for each section, indented by depth, such as "[1.2.2] Liquidity Risk"."""
+        return "\n".join([f"{'  ' * node.id.count('.')}[{node.id}] {node.title}" for node in self._document.nodes])
+
+    def get_node(self, node_id: str) -> Node:
+        """A section with its own text. An unknown id raises `NotFoundError`, which names near ones."""
+        return self._nodes.get(node_id, with_children=False)
+
+    def get_node_with_children(self, node_id: str) -> Node:
+        """A section whose text runs on through all of its subsections."""
+        return self._nodes.get(node_id, with_children=True)
+
+    def search(
+        self,
+        question: str,
+        *,
+        max_pages: int | None = None,
+        max_tokens: int | None = None,
+        model: str | None = None,
+        base_url: str | None = None,
+        api_key: str | None = None,
+    ) -> "SearchResult":
+        """The evidence, best first. A model that the arguments or the environment name chooses the sections."""
+        from leafwise.index.asking import request_of, settings_of, wait_for
+
+        request, settings = request_of(question, max_pages, max_tokens), settings_of(model, base_url, api_key)
+        return wait_for(self._shelf.search(request, settings))
+
+    def ask(
+        self,
+        question: str,
+        *,
+        max_pages: int | None = None,
+        max_tokens: int | None = None,
+        model: str | None = None,
+        base_url: str | None = None,
+        api_key: str | None = None,
+    ) -> "Answer":
+        """An answer with checked citations. Without a model it is the best passages, quoted."""
+        from leafwise.index.asking import request_of, settings_of, wait_for
+
+        request, settings = request_of(question, max_pages, max_tokens), settings_of(model, base_url, api_key)
+        return wait_for(self._shelf.ask(request, settings))
+
+    def __repr__(self) -> str:
+        return f"<Index of {self.name!r}: {len(self._document.nodes)} nodes>"
+
+    @cached_property
+    def _nodes(self) -> Nodes:
+        return Nodes(self._document.nodes, self._document.content)
+
+    @cached_property
+    def _shelf(self) -> "Shelf":
+        from leafwise.index.asking import Shelf
+
+        return Shelf([self._document])

@@ -1,0 +1,67 @@
+"""The outline that a format itself declares, filled in from the type where an author set headings by hand."""
+
+from dataclasses import replace
+
+from leafwise_core.content import Block, Content
+from leafwise_tree.candidates import MAX_RUN_IN_CHARACTERS, without_stop
+from leafwise_tree.clauses import clause_title
+from leafwise_tree.headings import Heading, Outline, letters, one_line
+from leafwise_tree.layout import from_layout
+from leafwise_tree.typography import LARGER, body_style
+
+BELOW_DECLARED = 10
+"""No format declares a level as deep as this."""
+
+
+def from_markup(content: Content) -> Outline | None:
+    declared = [
+        Heading(at, _title(block), block.level)
+        for at, block in enumerate(content.blocks)
+        if (block.kind == "heading" or (block.level and block.kind == "paragraph")) and block.text.strip()
+    ]
+    if not declared:
+        return None
+    # Of the formats that declare headings, only a word processor's says how its text is set.
+    headings = _with_typeset(declared, content) if content.blocks[declared[0].block].style.size else declared
+    return Outline(headings, "markup" if len(headings) == len(declared) else "markup+typography", 1.0)
+
+
+def _title(block: Block) -> str:
+    if block.kind == "heading":
+        title = one_line(block.text)
+        return without_stop(title) if title.endswith(".") else title
+    lead, rest = block.text[: block.lead], block.text[block.lead :]
+    if lead and len(lead) <= MAX_RUN_IN_CHARACTERS:
+        if rest.startswith(("”", '"')):
+            return lead + rest[0]
+        if lead.endswith((".", ":", "”", '"')) or rest.lstrip().startswith((".", ":", "–", "—")):
+            return lead.rstrip(" .:")
+    return clause_title(block.text)
+
+
+def _with_typeset(declared: list[Heading], content: Content) -> list[Heading]:
+    """One that is set as a declared heading is takes its level. Any other stands under the declared ones."""
+    by_block = {heading.block: heading for heading in declared}
+    body = body_style(content)
+    levels = {_look(content.blocks[heading.block]): heading.level for heading in reversed(declared)}
+    largest = max(size for size, *_ in levels)
+    printed = from_layout(content).headings
+    # Where the numbers or the type make it the sibling of a declared heading, it is one.
+    siblings: dict[int, int] = {}
+    for heading in printed:
+        block = content.blocks[heading.block]
+        siblings = {depth: level for depth, level in siblings.items() if depth <= heading.level}
+        if heading.block in by_block:
+            siblings[heading.level] = by_block[heading.block].level
+        elif letters(heading.title) == letters(block.text) and (
+            block.style.bold or block.style.size >= LARGER * body.size
+        ):
+            outranks = block.style.size >= LARGER * largest
+            level = min(levels.values()) if outranks else siblings.get(heading.level) or levels.get(_look(block))
+            by_block[heading.block] = replace(heading, level=level or BELOW_DECLARED + heading.level)
+    return [by_block[at] for at in sorted(by_block)]
+
+
+def _look(block: Block) -> tuple[float, bool, bool, bool, int, bool]:
+    style = block.style
+    return style.size, style.bold, style.italic, style.underlined, style.color, block.text[:1].isdigit()
