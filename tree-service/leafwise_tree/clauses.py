@@ -17,7 +17,7 @@ MAX_SKIP = 2
 """A dotted number may skip one that was deleted or that the reader ran into the paragraph before."""
 
 _ITEM = re.compile(r"\(([a-z]{1,5}|[A-Z]{1,4}|\d{1,2})\)\s*|([a-z]|[ivx]{2,4}|\d{1,2})[.)]\s+(?=\S)")
-_CAPTION = re.compile(r"((?:Section )?\S+ [A-Z][^\s.:]*(?: (?:[A-Z][^\s.:]*|[a-z&]{1,4})){0,14})[.:] ")
+_CAPTION = re.compile(r"((?:Section )?\S+ [A-Z][^\s.:]*(?: (?:[A-Z][^\s.:]*|[a-z&]{1,4})){0,14})[.:](?: |$)")
 _ROMANS = [
     tens + units
     for tens in ("", "x", "xx", "xxx")
@@ -60,7 +60,7 @@ def _clauses(own: range, trail: list[_Open], content: Content) -> Iterator[Secti
         text = content.blocks[at].text
         if place := _place(marked.get(at, []), upcoming.get(at, []), trail, content):
             depth, marker = place
-            yield _opened(trail, Section(at, clause_title(text), depth, marker.text), marker)
+            yield _opened(trail, Section(at, clause_title(text), depth, marker.text.rstrip(".")), marker)
         elif at in terms and len(terms) >= MIN_DEFINITIONS:
             siblings = [each.section.depth for each in trail if each.marker and each.marker.style == "term"]
             depth = siblings[0] if siblings else len(trail) + 1

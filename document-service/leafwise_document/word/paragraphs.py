@@ -15,7 +15,7 @@ MAX_CAPTION_WORDS = 8
 Pieces = list[tuple[str, Style]]
 
 _WORD = re.compile(r"[^\W\d_]{2}")
-_TYPED_NUMBER = re.compile(r"\s*\(?(?:\d[\d.]*|[a-zA-Z]|[ivx]+)?[.)]?\s*[“"]?")
+_TYPED_NUMBER = re.compile(r"\s*\(?(?:\d[\d.]*|[a-zA-Z]|[ivx]+)?[.)]?\s*[“\"]?")
 
 
 def block_of(pieces: Pieces, label: str, role: Role) -> Block | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from leafwise.index import saving
 from leafwise.index.document import Document, existing, read_content
 from leafwise.index.nodes import Node, Nodes
-from leafwise_document import text as text_formats
+from leafwise_document.text.markdown import read_markdown
 from leafwise_tree.building import USUAL_LIMITS
 from leafwise_tree.splitting import Limits
 
@@ -34,7 +34,7 @@ class Index:
     @classmethod
     def from_markdown(cls, text: str, *, name: str = "document.md", limits: Limits = USUAL_LIMITS) -> Self:
         """Citations call the document by `name`."""
-        return cls(Document.of(name, text_formats.read(text.encode(errors="replace"), text_formats.MARKDOWN), limits))
+        return cls(Document.of(name, read_markdown(text), limits))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
