@@ -17,6 +17,8 @@ SERVED_WEIGHT = 0.4
 MAX_LEVELLING = 4.0
 # However many pages have met a need, another may still be the one with the answer.
 MIN_REMAINING = 0.3
+# Scores fall strictly, so that sorting by them keeps this order.
+STEP_DOWN = 0.999
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,7 @@ def varied(hits: list[tuple[Hit, Matches]], scorer: Scorer) -> Iterator[Hit]:
     wants = {source: _Want(scorer, most) for source in {hit.source for hit, _ in hits}}
     # A gain only ever falls, so only the one at the top of the heap has to be brought up to date.
     heap = sorted((-hit.weight * wants[hit.source].gain(matches), at) for at, (hit, matches) in enumerate(hits))
+    last = 0.0
     while heap:
         before, at = heappop(heap)
         hit, matches = hits[at]
@@ -48,7 +51,9 @@ def varied(hits: list[tuple[Hit, Matches]], scorer: Scorer) -> Iterator[Hit]:
         if hit.weight * gain < -before:
             heappush(heap, (-hit.weight * gain, at))
         else:
-            yield replace(hit, match=gain)
+            # Waiting one's turn changes the order, and says nothing of how good a hit is beside the first.
+            last = min(hit.weight * gain / SERVED_WEIGHT, last * STEP_DOWN) if last else hit.weight * gain
+            yield replace(hit, match=last / hit.weight)
             wants[hit.source].take(hit.excerpt.page, matches)
 
 
