@@ -18,23 +18,31 @@ _ROW = re.compile(r"[^\n]+")
 def flowed(blocks: Iterable[Block], title: str = "", warnings: Iterable[str] = ()) -> Content:
     """Takes blocks with no `lines`, and gives them theirs. A page that has no size is notional."""
     placed, page, filled = [], 1, 0
-    for block in (part for whole in blocks if whole.text.strip() for part in _within_limit(whole)):
+    for block in _within_limit(blocks):
         if filled >= PAGE_CHARACTERS:
             page, filled = page + 1, 0
-        spans = [row.span() for row in _ROW.finditer(block.text)] if block.kind == "table" else [(0, len(block.text))]
-        block.lines = [Line(start, end, page, 0, filled, 0, filled) for start, end in spans]
+        size = len(block.text)
+        if block.kind == "table":
+            block.lines = [Line(*row.span(), page, 0, filled, 0, filled) for row in _ROW.finditer(block.text)]
+        else:
+            block.lines = [Line(0, size, page, 0, filled, 0, filled)]
         placed.append(block)
-        filled += len(block.text)
+        filled += size
     if not placed:
         raise InvalidError("no_text", "The file has no text in it.")
     return Content([Page(number, 0, 0) for number in range(1, page + 1)], placed, title=title, warnings=list(warnings))
 
 
-def _within_limit(block: Block) -> Iterator[Block]:
+def _within_limit(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if len(block.text) > MAX_BLOCK_CHARACTERS:
+            yield from _parts(block)
+        elif block.text and not block.text.isspace():
+            yield block
+
+
+def _parts(block: Block) -> Iterator[Block]:
     """Each part of a long table repeats its header."""
-    if len(block.text) <= MAX_BLOCK_CHARACTERS:
-        yield block
-        return
     text, start = block.text, 0
     header = "".join(f"{row}\n" for row in text.split("\n", block.header_rows)[:-1])[: MAX_BLOCK_CHARACTERS // 4]
     while start < len(text):
@@ -42,7 +50,7 @@ def _within_limit(block: Block) -> Iterator[Block]:
         part = copy(block)
         part.text = (header if start else "") + text[start:end].rstrip()
         if start:
-            part.lead, part.lead_style = 0, None
+            part.lead, part.lead_style, part.level = 0, None, 0
             part.kind = "paragraph" if block.kind == "heading" else block.kind
         if part.text.strip():
             yield part

@@ -8,6 +8,7 @@ from typing import NamedTuple
 SAMPLE_BYTES = 65_536
 MAX_CONTROL_SHARE = 0.02
 """Compressed and random bytes are one tenth control codes; text has next to none."""
+MIN_WIDE_CONTROL_SHARE = 0.005
 MAX_DAMAGED_SHARE = 0.2
 """Of the characters beyond ASCII. Other encodings, read as UTF-8, come out mostly damaged."""
 MIN_KANA_SHARE = 0.2
@@ -93,13 +94,20 @@ def _utf16(head: bytes) -> str | None:
     """Without a mark it shows by its spaces and line breaks, each of which is half a zero."""
     if b"\0" not in head:
         return None
+    # Read as UTF-16, other text with a stray zero in it would pass for ideographs.
+    if len(_CONTROL.findall(head.decode("latin-1"))) < MIN_WIDE_CONTROL_SHARE * len(head):
+        return None
     readings = {encoding: head.decode(encoding, "replace") for encoding in ("utf-16-le", "utf-16-be")}
-    encoding = max(readings, key=lambda each: len(readings[each]) - _beyond_ascii(readings[each]))
-    text = "".join(readings[encoding].split())
-    unprintable = text.count("\ufffd") + sum(not character.isprintable() for character in text)
-    # A stray zero in other text makes one character of ASCII, and ideographs of all the rest.
-    plausible = head.count(0) * 200 > len(head) and unprintable <= MAX_CONTROL_SHARE * len(text)
-    return encoding if plausible else None
+    encoding = max(readings, key=lambda each: _likeness(readings[each]))
+    return encoding if _unprintable(readings[encoding]) <= MAX_CONTROL_SHARE * len(readings[encoding]) else None
+
+
+def _likeness(text: str) -> int:
+    return len(text) - _beyond_ascii(text) + len(_KANA.findall(text)) - _unprintable(text)
+
+
+def _unprintable(text: str) -> int:
+    return text.count("\ufffd") + sum(not character.isprintable() for character in "".join(text.split()))
 
 
 def _legacy(label: str) -> str | None:

@@ -78,7 +78,7 @@ class _Reader:
         if "End" in event:
             self._end(_name(event["End"]))
             return None
-        tag = event.get("Start") if isinstance(event, dict) else None
+        tag: Any = event.get("Start") if isinstance(event, dict) else None
         match _name(tag):
             case "Heading":
                 self._heading(_LEVELS[tag["Heading"]["level"]])
@@ -165,7 +165,7 @@ class _Reader:
             elif "Text" in event:
                 parts.append(event["Text"])
             elif tag := event.get("Start") or event.get("End"):
-                name = _name(tag)
+                name = tag if type(tag) is str else next(iter(tag))
                 if name == "Strong":
                     parts.append(BOLD_ON if "Start" in event else BOLD_OFF)
                 elif name == "Link":
@@ -176,7 +176,7 @@ class _Reader:
                 elif name != "Emphasis":
                     break
             else:
-                parts.append(_leaf_text(event))
+                parts.append(event.get("Code") or _leaf_text(event))
             event = next(events)
         return "".join(parts), event
 

@@ -27,7 +27,8 @@ def clean(raw: str) -> str:
             text = _WIDE_WRAP.sub("", re.sub(" {2,}", " ", text))
     text = text.replace(BREAK, " ")
     # Splitting into words is the slow part, and most paragraphs have no need of it.
-    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
+    is_spaced = "\n" in text or "\t" in text or "\xa0" in text or "\f" in text or "\r" in text or "  " in text
+    return " ".join(text.split()) if is_spaced else text.strip()
 
 
 def paragraphs(raw: str, marker: str = "") -> list[Block]:

@@ -10,7 +10,6 @@ MAX_TITLE_CHARACTERS = 120
 MAX_TITLE_WORDS = 14
 MAX_UNNUMBERED_WORDS = 8
 MIN_CENTRED_INDENT = 12
-MIN_LISTED = 3
 MAX_NUMBER_STEP = 3
 """A greater leap is a quantity that happens to open a line, such as "24 Hours a Day"."""
 
@@ -46,12 +45,13 @@ class _Title:
     """None if it stands level with the widest numbered headings."""
     underline: str = ""
     path: tuple[int, ...] = ()
-    is_bare: bool = False
-    """A numbered line and no more, as an item of a list would be."""
+    listed_as: str = ""
+    """Its number, if it is a line and no more, as an item of a list would be."""
 
 
 def with_headings(passages: list[Passage]) -> list[Block]:
-    titles = _in_sequence(_with_text([title for at in range(len(passages)) if (title := _title(passages, at))]))
+    shaped = [title for at in range(len(passages)) if (title := _title(passages, at))]
+    titles = _in_sequence(_with_text(shaped, passages))
     headings = {title.at: (title.length, level) for title, level in zip(titles, _levels(titles), strict=True)}
     blocks = []
     for at, passage in enumerate(passages):
@@ -83,15 +83,18 @@ def _title(passages: list[Passage], at: int) -> _Title | None:
     if not (number := _NUMBER.match(text)):
         found = len(text) <= MAX_TITLE_CHARACTERS if passage.underline else _stands_out(passages, at)
         return _Title(at, len(text), None, passage.underline) if found else None
-    if passage.underline or (passage.lines <= 2 and is_numbered_title(text)):
+    caption = _CAPTION.match(text, number.end())
+    is_whole = passage.lines <= 2 and is_numbered_title(text) and not (caption and text.endswith((".", ":")))
+    if passage.underline or is_whole:
         length = len(text)
-    elif (caption := _CAPTION.match(text, number.end())) and _is_title_case(caption[0]):
+    elif caption and _is_title_case(caption[0]):
         length = caption.end()
     else:
         return None
     digits = number["digits"] or ""
     path = tuple(map(int, digits.split("."))) if digits[:1].isdigit() and not number["word"] else ()
-    return _Title(at, length, _rank(number), passage.underline, path, length == len(text) and not passage.underline)
+    bare = is_whole and not passage.underline
+    return _Title(at, length, _rank(number), passage.underline, path, number[0].strip(" .:") if bare else "")
 
 
 def _rank(number: re.Match[str]) -> int | None:
@@ -126,21 +129,30 @@ def _is_title_case(text: str) -> bool:
     return _is_name(text, MAX_TITLE_WORDS) and 4 * sum(word[0].islower() for word in long_words) <= len(long_words)
 
 
-def _with_text(titles: list[_Title]) -> list[_Title]:
+def _with_text(titles: list[_Title], passages: list[Passage]) -> list[_Title]:
     """Numbered lines with no text between them are a list, or the table of contents."""
     runs: list[list[_Title]] = []
     for title in titles:
-        last = runs[-1][-1] if runs else None
-        if last and last.at + 1 == title.at and last.is_bare and title.is_bare and not title.path < last.path:
+        if runs and _goes_on(runs[-1], title, passages):
             runs[-1].append(title)
         else:
             runs.append([title])
-    return [title for run in runs if not _is_listing(run) for title in run]
+    return [title for run in runs if not _is_listing(run, passages) for title in run]
 
 
-def _is_listing(run: list[_Title]) -> bool:
-    """Headings that follow each other directly go down a level each time."""
-    return sum((after.rank or 0) <= (before.rank or 0) for before, after in pairwise(run)) >= MIN_LISTED - 1
+def _goes_on(run: list[_Title], title: _Title, passages: list[Passage]) -> bool:
+    last = run[-1]
+    if last.at + 1 != title.at or not last.listed_as or not title.listed_as:
+        return False
+    starts_again = title.listed_as == run[0].listed_as or () < title.path <= last.path
+    steps_out = title.rank == last.rank and passages[title.at].indent < passages[last.at].indent - 1
+    return not starts_again and not steps_out
+
+
+def _is_listing(run: list[_Title], passages: list[Passage]) -> bool:
+    """Headings that follow each other directly go down a level each time, unless a section is empty."""
+    siblings = sum((after.rank or 0) <= (before.rank or 0) for before, after in pairwise(run))
+    return siblings > (1 if passages[run[0].at].alone else 0)
 
 
 def _in_sequence(titles: list[_Title]) -> list[_Title]:

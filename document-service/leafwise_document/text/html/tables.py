@@ -24,6 +24,9 @@ def is_layout(table: LexborNode, rows: list[Row]) -> bool:
     cells = [cell for row in rows for cell in row]
     if table.attributes.get("role") in ("presentation", "none") or len(rows) < 2 or max(map(len, rows)) < 2:
         return True
+    # One column of text, with an icon beside it.
+    if rows[0][0].css_first("img") and _span(rows[0][0], "rowspan", len(rows)) == len(rows):
+        return True
     if any(cell.css_first("table") for cell in cells):
         return True
     if any(cell.tag == "th" for cell in cells):

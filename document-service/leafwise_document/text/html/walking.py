@@ -23,7 +23,7 @@ _BLOCKS = {
 _CALLOUTS = {"note", "tip", "warning", "caution", "important", "admonition", "callout", "alert"}
 _PERMALINK_SIGNS = "¶#§🔗⚓\ufe0e\ufe0f\u200b\uf0c1 \n"
 _LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
-_LONE_MARKER = re.compile(MARKER)
+_LONE_MARKER = re.compile(rf"{MARKER}|\[\d{{1,3}}\]")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
 
 
@@ -65,7 +65,7 @@ class _Walk:
         found = paragraphs("".join(self.parts), self.marker or self.typed_marker) if self.parts else []
         self.parts.clear()
         if len(found) == 1 and _LONE_MARKER.fullmatch(found[0].text):
-            # A clause's number, in a cell beside its text.
+            # A clause's or a footnote's number, set beside its text.
             self.typed_marker = found[0].text
         elif found:
             if self.term and found[0].kind == "paragraph":
