@@ -61,10 +61,10 @@ def test_a_bookmark_points_at_its_heading_on_a_cropped_page(tmp_path):
     assert bookmark.top == pytest.approx(heading.lines[0].top, abs=3)
 
 
-def test_pages_without_text_are_named_in_a_warning(tmp_path):
+def test_blank_pages_need_no_warning(tmp_path):
     content = read(Pdf().paragraph("One.").page().page().page().paragraph("Four.").save(tmp_path / "file.pdf"))
     assert [page.has_text for page in content.pages] == [True, False, False, True]
-    assert content.warnings[0].startswith("Pages 2-3 have no readable text")
+    assert content.warnings == []
 
 
 @pytest.mark.parametrize("text_angle", [0, 90, 180, 270])
