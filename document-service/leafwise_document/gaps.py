@@ -8,7 +8,7 @@ from leafwise_document.ocr.tesseract import HOW_TO_INSTALL
 
 _REASONS: dict[Gap, str] = {
     "scan": f"scans need the OCR program Tesseract, which is not installed. {HOW_TO_INSTALL}",
-    "illegible": "OCR could not make out the text. Scan it more clearly, or set LEAFWISE_OCR_LANGUAGES to its language.",
+    "illegible": "OCR could not make out the text. Scan it again, or set LEAFWISE_OCR_LANGUAGES to its language.",
     "oversized": "an image has too many pixels for OCR. Scan it again at 300 dpi.",
     "damaged": "the file is damaged there. Export it again from its source.",
 }
