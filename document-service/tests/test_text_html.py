@@ -87,8 +87,10 @@ def test_lists_definitions_and_code_keep_their_shape():
 
 def test_deep_nesting_is_read_and_endless_nesting_refused():
     assert texts("<div>" * 1500 + "x") == ["x"]
-    with pytest.raises(TooLargeError, match="2,000 deep"):
-        page_blocks("<div>" * 100_000)
+    assert len(texts("<ul>" + "<li>x" * 3000)) == 3000
+    for opener in ("<div>", "<li><dd>"):
+        with pytest.raises(TooLargeError, match="2,000 deep"):
+            page_blocks(opener * 100_000)
 
 
 def test_spans_cannot_multiply_a_page_without_end():

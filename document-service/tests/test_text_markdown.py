@@ -21,6 +21,10 @@ def test_both_heading_styles_count_and_a_hash_in_code_does_not():
     assert texts(source)[1:4] == ["# one\n\nls", "# two", "#three"]
 
 
+def test_a_no_break_space_after_the_hashes_still_makes_a_heading():
+    assert headings("##\xa0Fees\xa0due") == [(2, "Fees due")]
+
+
 @pytest.mark.parametrize("front", ['---\ntitle: "Guide"\n# note\n---\n', "+++\ntitle = 'Guide'\n+++\n"])
 def test_front_matter_gives_the_title_and_no_text(front):
     assert read_markdown(f"{front}Hello").title == "Guide"

@@ -22,6 +22,8 @@ _FRONT_MATTER = re.compile(
 _TITLE = re.compile(r"^title *[:=] *([^\s|>].*)", re.M | re.I)
 # The parser's own option takes any braces for attributes, as in "GET /users/{id}".
 _ANCHOR = re.compile(r" ?\{ ?#([\w:.-]+)[^{}]*\}$")
+# Where "#" is typed with the Option key, the space after it often comes out as a no-break one.
+_MISTYPED_SPACE = re.compile(r"^( *(?:#{1,6}|[-*+]|\d{1,3}\.))\xa0", re.M)
 _TAG = re.compile(r"<(/?)(\w*)")
 _SILENT_TAGS = re.compile(
     "a|abbr|big|center|cite|code|del|em|font|i|img|ins|kbd|mark|ol|picture|q|s|samp|small|source|span|sub|sup"
@@ -36,6 +38,8 @@ def read_markdown(text: str, warnings: Iterable[str] = ()) -> Content:
     text = text.removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\xa0" in text:
+        text = _MISTYPED_SPACE.sub(r"\1 ", text)
     title = ""
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]

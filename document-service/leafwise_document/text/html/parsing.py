@@ -11,7 +11,7 @@ _HEAD_BYTES = 8192
 _CHARSET = re.compile(rb"<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 _TAG = re.compile(r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][\w:-]*+))", re.I | re.S)
 _NEEDS_NO_END = re.compile(
-    "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|a|p|li|dt|dd|tr|td|th|tbody|option"
+    "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|a|p|dt|tr|td|th|tbody|option"
     "|path|rect|circle|ellipse|line|polyline|polygon|use|stop"
 )
 # XHTML closes these in their opening tag. Read as HTML, they would swallow the rest of the page.
@@ -44,6 +44,9 @@ def _check_depth(source: str) -> None:
         if not name or _NEEDS_NO_END.fullmatch(name):
             continue
         if not tag[2]:
+            # An item ends the one before it.
+            if name in ("li", "dd") and trail[-1:] == [name]:
+                continue
             trail.append(name)
             open_now[name] += 1
             if len(trail) > MAX_HTML_DEPTH:
