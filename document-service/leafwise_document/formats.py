@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from leafwise_core.content import Bookmark, Content
-from leafwise_core.errors import InvalidError, TooLargeError
+from leafwise_core.errors import InvalidError
 from leafwise_document.layout.sheets import Sheet
 from leafwise_document.signatures import binary_refusal, refuse_known, zip_refusal
 
@@ -25,8 +25,6 @@ IMAGES = {
     "image/tiff": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
 }
 
-# About 15,000 pages. Text is read whole.
-MAX_TEXT_BYTES = 50 << 20
 # A PDF's mark may follow other bytes, within this many.
 _HEAD_BYTES = 1024
 _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF[\s\0]*\Z")
@@ -110,13 +108,12 @@ def _is_wrapped_pdf(path: Path) -> bool:
 
 def _text_type(path: Path, name: str) -> str:
     from leafwise_document import text
+    from leafwise_document.text.limits import MAX_BYTES, check_size
 
-    too_large = path.stat().st_size > MAX_TEXT_BYTES
+    size = path.stat().st_size
     with path.open("rb") as file:
-        media_type = text.media_type_of(file.read(_HEAD_BYTES if too_large else -1), name)
+        media_type = text.media_type_of(file.read(_HEAD_BYTES if size > MAX_BYTES else -1), name)
     if media_type is None:
         raise binary_refusal()
-    if too_large:
-        detail = f"The file has more than {MAX_TEXT_BYTES >> 20} MB of text. Split it into smaller documents."
-        raise TooLargeError("document_too_large", detail)
+    check_size(size)
     return media_type

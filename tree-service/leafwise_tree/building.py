@@ -15,6 +15,7 @@ from leafwise_tree.markup import from_markup
 from leafwise_tree.merging import merged
 from leafwise_tree.nesting import nest
 from leafwise_tree.sections import sections_of
+from leafwise_tree.sites import NODE_TOKENS, is_site, site_outline
 from leafwise_tree.splitting import Limits, with_parts
 
 USUAL_LIMITS = Limits()
@@ -25,6 +26,8 @@ def build_tree(content: Content, limits: Limits = USUAL_LIMITS) -> Tree:
 
 
 def find_outline(content: Content) -> Outline:
+    if is_site(content):
+        return site_outline(content, find_outline)
     printed = from_markup(content) or from_layout(content)
     marked = from_bookmarks(content)
     return merged(marked, printed, content) if marked else printed
@@ -37,14 +40,16 @@ def tree_from(outline: Outline, content: Content, limits: Limits) -> Tree:
 def nodes_from(outline: Outline, content: Content, limits: Limits) -> list[Node]:
     """With their final ids, and no links yet."""
     sections = sections_of(outline.headings, content, limits.depth)
-    if is_legal(content):
+    if is_site(content):
+        limits = Limits(limits.pages, min(limits.tokens, NODE_TOKENS), limits.depth)
+    elif is_legal(content):
         sections = with_clauses(sections, content, limits.depth)
     return nest(with_parts(sections, content, limits), content)
 
 
 def linked_tree(unlinked: list[Node], outline: Outline, content: Content) -> Tree:
     nodes = [replace(node, links=[]) for node in unlinked]
-    legal = is_legal(content)
+    legal = is_legal(content) and not is_site(content)
     add_links(nodes, content, with_terms=legal)
     warnings = [*_warnings(outline, content), *(missing_warnings(nodes) if legal else ())]
     tree = Tree(nodes, outline.source, round(outline.confidence, 2), warnings)

@@ -7,6 +7,7 @@ from leafwise_tree.candidates import MAX_RUN_IN_CHARACTERS, without_stop
 from leafwise_tree.clauses import clause_title
 from leafwise_tree.headings import Heading, Outline, letters, one_line
 from leafwise_tree.layout import from_layout
+from leafwise_tree.numbering import number_of
 from leafwise_tree.typography import LARGER, body_style
 
 BELOW_DECLARED = 10
@@ -40,28 +41,21 @@ def _title(block: Block) -> str:
 
 
 def _with_typeset(declared: list[Heading], content: Content) -> list[Heading]:
-    """One that is set as a declared heading is takes its level. Any other stands under the declared ones."""
+    """One that is numbered or set as a declared heading is takes its level. Any other stands under them all."""
     by_block = {heading.block: heading for heading in declared}
     body = body_style(content)
-    levels = {_look(content.blocks[heading.block]): heading.level for heading in reversed(declared)}
-    largest = max(size for size, *_ in levels)
-    printed = from_layout(content).headings
-    # Where the numbers or the type make it the sibling of a declared heading, it is one.
-    siblings: dict[int, int] = {}
-    for heading in printed:
+    levels = {_manner(content.blocks[heading.block]): heading.level for heading in reversed(declared)}
+    largest = max(content.blocks[heading.block].style.size for heading in declared)
+    for heading in from_layout(content).headings:
         block = content.blocks[heading.block]
-        siblings = {depth: level for depth, level in siblings.items() if depth <= heading.level}
-        if heading.block in by_block:
-            siblings[heading.level] = by_block[heading.block].level
-        elif letters(heading.title) == letters(block.text) and (
-            block.style.bold or block.style.size >= LARGER * body.size
-        ):
-            outranks = block.style.size >= LARGER * largest
-            level = min(levels.values()) if outranks else siblings.get(heading.level) or levels.get(_look(block))
+        stands_out = block.style.bold or block.style.size >= LARGER * body.size
+        if heading.block not in by_block and stands_out and letters(heading.title) == letters(block.text):
+            level = min(levels.values()) if block.style.size >= LARGER * largest else levels.get(_manner(block))
             by_block[heading.block] = replace(heading, level=level or BELOW_DECLARED + heading.level)
     return [by_block[at] for at in sorted(by_block)]
 
 
-def _look(block: Block) -> tuple[float, bool, bool, bool, int, bool]:
-    style = block.style
-    return style.size, style.bold, style.italic, style.underlined, style.color, block.text[:1].isdigit()
+def _manner(block: Block) -> object:
+    """What the headings of one level share."""
+    number = number_of(block.text)
+    return number.series if number else block.style

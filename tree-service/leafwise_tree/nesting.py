@@ -19,7 +19,9 @@ def nest(sections: Sequence[Section], content: Content) -> list[Node]:
         children[prefix] += 1
         node = _node(f"{prefix}{children[prefix]}", section, own, content)
         for ancestor in trail:
-            ancestor.end, ancestor.last_page = node.end, max(ancestor.last_page, node.last_page)
+            ancestor.end = node.end
+            if node.last_page > ancestor.last_page:
+                ancestor.last_page = node.last_page
         nodes.append(node)
         trail.append(node)
     return nodes
@@ -29,5 +31,5 @@ def _node(node_id: str, section: Section, own: range, content: Content) -> Node:
     """Running text does not count towards its pages: the next page's header is no part of a section."""
     blocks = content.blocks[own.start : own.stop]
     body = [block for block in blocks if block.kind != "running"] or blocks
-    pages = body[0].page, max(block.last_page for block in body)
+    pages = body[0].lines[0].page, max([block.lines[-1].page for block in body])
     return Node(node_id, section.title, own.start, own.stop, own.stop, *pages, section.label, section.synthetic)

@@ -78,6 +78,9 @@ class Number:
 
 def number_of(text: str) -> Number | None:
     """The number that opens the text, if one does."""
+    first_word = text[: text.find(" ") + 1].rstrip().lower()
+    if len(first_word) > 1 and first_word.isascii() and first_word.isalpha() and first_word not in _RANKS:
+        return None  # As for most text, and far quicker than the patterns would say so.
     for pattern in (_NAMED, _HAN, _DOTTED, _PLAIN, _LETTERED, _BRACKETED):
         if match := pattern.match(text):
             parts = match.groupdict()

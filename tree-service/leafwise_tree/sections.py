@@ -50,5 +50,6 @@ def _depths(headings: Sequence[Heading]) -> Iterator[int]:
 
 def _label(heading: Heading, content: Content) -> str | None:
     """Bookmarks often leave out the number that the page prints."""
-    number = number_of(heading.title) or number_of(content.blocks[heading.block].text)
+    printed = content.blocks[heading.block].text
+    number = number_of(heading.title) or (number_of(printed) if printed != heading.title else None)
     return number.label if number else None

@@ -10,6 +10,8 @@ from leafwise_core.tokens import count_tokens
 from leafwise_tree.sections import Section, own_ranges
 
 OPENING_CHARACTERS = 50
+MAX_TOKENS_A_CHARACTER = 4
+"""One for each byte of its UTF-8."""
 _LETTERS = string.ascii_letters.encode()
 
 
@@ -22,24 +24,28 @@ class Limits:
 
 
 def with_parts(sections: Sequence[Section], content: Content, limits: Limits) -> list[Section]:
-    return [each for section, own in own_ranges(sections, content) for each in _split(section, own, content, limits)]
+    found = []
+    for section, own in own_ranges(sections, content):
+        found.append(section)
+        if is_oversized(own, content, limits):
+            found += _parts(section, own, content, limits)
+    return found
 
 
 def is_oversized(own: range, content: Content, limits: Limits) -> bool:
-    body = [content.blocks[at] for at in _body(own, content)]
+    body = [block for block in content.blocks[own.start : own.stop] if block.kind != "running"]
     if len(body) < 2:
         return False
-    if body[-1].last_page - body[0].page >= limits.pages:
+    if body[-1].lines[-1].page - body[0].lines[0].page >= limits.pages:
         return True
-    text = "\n\n".join(block.text for block in body)
+    text = "\n\n".join([block.text for block in body])
+    if MAX_TOKENS_A_CHARACTER * len(text) <= limits.tokens:
+        return False
     return _most_tokens(text) > limits.tokens and count_tokens(text) > limits.tokens
 
 
-def _split(section: Section, own: range, content: Content, limits: Limits) -> Iterator[Section]:
-    """The parts stand under the section, which keeps its heading; or beside it, where there may be no deeper level."""
-    yield section
-    if not is_oversized(own, content, limits):
-        return
+def _parts(section: Section, own: range, content: Content, limits: Limits) -> Iterator[Section]:
+    """They stand under the section, which keeps its heading; or beside it, where there may be no deeper level."""
     body = _body(own, content)
     beside = section.depth == limits.depth
     starts = _part_starts(body if beside else body[1:], content, limits)

@@ -104,7 +104,7 @@ class _Builder:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise InvalidError("too_deep", f"The file is nested more than {MAX_DEPTH} deep. Export it as PDF.")
+            raise TooLargeError("nested_too_deeply", f"The file nests more than {MAX_DEPTH} deep. Export it as PDF.")
         names = self._names
         self._tree.start(names[tag], {names[name]: value for name, value in attributes.items()})
 
@@ -142,4 +142,4 @@ def _damaged() -> LeafwiseError:
 
 
 def _too_large(how: str) -> LeafwiseError:
-    return TooLargeError("document_too_large", f"The file {how}. Split it into smaller documents.")
+    return TooLargeError("text_too_large", f"The file {how}. Split it into smaller documents.")

@@ -23,11 +23,13 @@ SUFFIXES |= {".png", ".jpg", ".jpeg", ".tif", ".tiff"}
 FILES_AT_ONCE = 4
 POLL_SECONDS = 0.2
 
+Origin = Path | str
+"""A file, or a site's address."""
 Outcome = Document | Problem
 
 
 def add(args: Namespace) -> int:
-    files = [file for path in args.paths for file in _files_at(path)]
+    files: list[Origin] = [file for name in args.paths for file in ([name] if "://" in name else _files_at(Path(name)))]
     outcomes = dict(zip(files, asyncio.run(_add_all(files, args)), strict=True))
     for file, outcome in outcomes.items():
         _tell(file, outcome, quietly=args.json)
@@ -53,15 +55,16 @@ def _is_document(file: Path, folder: Path) -> bool:
     return file.suffix.lower() in SUFFIXES and not hidden and file.is_file()
 
 
-async def _add_all(files: list[Path], args: Namespace) -> list[Outcome]:
+async def _add_all(files: list[Origin], args: Namespace) -> list[Outcome]:
     fields = {name: value for name in ("collection", "password") if (value := getattr(args, name))}
     slots = asyncio.Semaphore(FILES_AT_ONCE)
 
-    async def add_one(file: Path) -> Outcome:
+    async def add_one(file: Origin) -> Outcome:
         async with slots:
-            bar = bars.add_task(harmless(file.name), stage="uploading")
+            bar = bars.add_task(harmless(file.name if isinstance(file, Path) else file), stage="uploading")
             try:
-                return await _follow(client, await _upload(client, file, fields), bars, bar)
+                sent = _upload(client, file, fields) if isinstance(file, Path) else _add_site(client, file, args)
+                return await _follow(client, await sent, bars, bar)
             except LeafwiseError as error:
                 return Problem.of(error)
             finally:
@@ -90,6 +93,13 @@ async def _upload(client: httpx.AsyncClient, file: Path, fields: dict[str, str])
     return Document.model_validate_json(reply.content)
 
 
+async def _add_site(client: httpx.AsyncClient, url: str, args: Namespace) -> Document:
+    options = {
+        name: value for name in ("collection", "max_pages", "include", "exclude") if (value := getattr(args, name))
+    }
+    return Document.model_validate_json((await client.post("/api/sites", json={"url": url, **options})).content)
+
+
 async def _follow(client: httpx.AsyncClient, document: Document, bars: Progress, bar: TaskID) -> Document:
     while document.status not in ("indexed", "failed"):
         bars.update(bar, completed=document.progress, stage=document.status)
@@ -98,7 +108,7 @@ async def _follow(client: httpx.AsyncClient, document: Document, bars: Progress,
     return document
 
 
-def _tell(file: Path, outcome: Outcome, quietly: bool) -> None:
+def _tell(file: Origin, outcome: Outcome, quietly: bool) -> None:
     if isinstance(outcome, Problem):
         complain(f"{file}: {outcome.detail}")
         return
@@ -113,7 +123,7 @@ def _tell(file: Path, outcome: Outcome, quietly: bool) -> None:
         show(f"{file}: document {outcome.doc_id}, {pages}")
 
 
-def _as_json(file: Path, outcome: Outcome) -> dict[str, object]:
+def _as_json(file: Origin, outcome: Outcome) -> dict[str, object]:
     """A document, or for a file that was refused, the same `status` and `error` that a failed one has."""
     dumped = outcome.model_dump(mode="json")
     return {"path": str(file)} | (dumped if isinstance(outcome, Document) else {"status": "failed", "error": dumped})

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from leafwise.index import saving
 from leafwise.index.document import Document, existing, read_content
 from leafwise.index.nodes import Node, Nodes
+from leafwise_core.errors import InvalidError
 from leafwise_document.text.markdown import read_markdown
 from leafwise_tree.building import USUAL_LIMITS
 from leafwise_tree.splitting import Limits
@@ -34,7 +35,11 @@ class Index:
     @classmethod
     def from_markdown(cls, text: str, *, name: str = "document.md", limits: Limits = USUAL_LIMITS) -> Self:
         """Citations call the document by `name`."""
-        return cls(Document.of(name, read_markdown(text), limits))
+        try:
+            content = read_markdown(text)
+        except UnicodeEncodeError as error:
+            raise InvalidError("invalid_text", f"The text is not valid Unicode, at character {error.start}.") from None
+        return cls(Document.of(name, content, limits))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

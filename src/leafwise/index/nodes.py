@@ -60,7 +60,8 @@ class Nodes:
 
     def _unknown(self, node_id: object) -> NotFoundError:
         near = "; ".join(f"[{node.id}] {node.title}" for node in self._near(str(node_id).strip(" [].")))
-        return NotFoundError("node_not_found", f"There is no node {node_id!r}. An id is a string, as in: {near}.")
+        hint = "" if isinstance(node_id, str) else " An id is a string."
+        return NotFoundError("node_not_found", f"There is no node {node_id!r}.{hint} The nearest are: {near}")
 
     def _near(self, wanted: str) -> list[tree.Node]:
         """First those that the document itself calls so, since a printed number is easily taken for an id."""
