@@ -26,6 +26,13 @@ async def ask(library, question, earlier=None, **fields):
     return [event async for event in events][-1].result
 
 
+async def test_an_answer_from_a_partly_read_document_says_so():
+    content, tree = annual_report()
+    content.pages[2].unread = content.pages[3].unread = True
+    result = await ask(library_of((content, tree)), "Who is the auditor?")
+    assert "report.pdf was searched only in part: pages 3-4 could not be read." in result.warnings
+
+
 async def test_a_row_is_quoted_with_its_header_and_cited_where_it_is_printed():
     result = await ask(library_of(annual_report()), "What were purchases of equipment in FY2018?")
 
