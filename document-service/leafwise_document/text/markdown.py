@@ -79,6 +79,8 @@ class _Reader:
         """Gives back the event after it, if it had to read that far: a tight item's text has no end of its own."""
         if event == "Rule":
             return None
+        if "Text" in event:
+            return self._prose(*self._inline(next(self.events), event["Text"]))
         if "End" in event:
             self._end(_name(event["End"]))
             return None
