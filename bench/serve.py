@@ -64,13 +64,13 @@ class Server:
 
 
 @contextmanager
-def serving(data_dir: str) -> Iterator[tuple[Server, float]]:
+def serving(data_dir: str, **variables: str) -> Iterator[tuple[Server, float]]:
     """A server with no model, and the seconds that it took to start."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("LEAFWISE_", "OPENAI_"))}
-    environment["LEAFWISE_DATA_DIR"] = data_dir
+    environment |= {"LEAFWISE_DATA_DIR": data_dir, **variables}
     command = [str(Path(sys.executable).with_name("leafwise")), "serve", "--port", str(port)]
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as http:
         began = time.perf_counter()

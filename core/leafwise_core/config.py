@@ -26,6 +26,7 @@ class Config(BaseSettings):
     auth: Literal["none"] = "none"
     in_container: bool = False
     allowed_origins: str = ""
+    crawl_allow_hosts: str = ""
     max_upload_mb: int = Field(200, ge=1)
     ocr_languages: str = "eng"
     glossaries: bool = True

@@ -80,11 +80,13 @@ class Page(msgspec.Struct, omit_defaults=True, gc=False):
     has_text: bool = True
     unread: bool = False
     """It shows something that could not be read, as a scan does where there is no OCR."""
+    url: str | None = None
+    """In a site."""
 
     @property
     def cited_number(self) -> int | None:
-        """None for a notional page, which has no size: a reader could not find it."""
-        return self.number if self.width else None
+        """None for a notional page, which has no size or address: a reader could not find it."""
+        return self.number if self.width or self.url else None
 
 
 class Bookmark(msgspec.Struct, omit_defaults=True, gc=False):
@@ -115,6 +117,10 @@ class Content(msgspec.Struct, omit_defaults=True):
     warnings: list[str] = []
     jumps: list[Jump] = []
     """In reading order."""
+    crawl: bytes = b""
+    """A site's pages as they were fetched, which only the crawler reads."""
+    failures: dict[str, str] = {}
+    """Why each of a site's pages that could not be read could not, by URL."""
 
     def encode(self) -> bytes:
         return msgspec.msgpack.encode(self)

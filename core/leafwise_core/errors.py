@@ -41,6 +41,10 @@ class InvalidError(LeafwiseError):
     status = 422
 
 
+class TooManyError(LeafwiseError):
+    status = 429
+
+
 class ModelError(LeafwiseError):
     status = 502
 

@@ -55,7 +55,12 @@ def node_view(
 
 def page_layout(page: Page) -> PageLayout:
     return PageLayout(
-        page=page.number, page_label=page.label, width=page.width, height=page.height, has_text=page.has_text
+        page=page.number,
+        page_label=page.label,
+        width=page.width,
+        height=page.height,
+        has_text=page.has_text,
+        url=page.url,
     )
 
 
@@ -69,7 +74,9 @@ def page_view(content: Content, tree: Tree, page: int) -> PageView:
         **page_layout(content.pages[page - 1]).model_dump(),
         text="\n\n".join(texts.values()),
         nodes=[node.id for node in tree.nodes if any(node.start <= place < node.own_end for place in body)],
-        blocks=[] if content.pages[page - 1].width else _block_views(body, content, tree),
+        blocks=[]
+        if content.pages[page - 1].width and not content.pages[page - 1].url
+        else _block_views(body, content, tree),
     )
 
 

@@ -16,13 +16,16 @@ _POLICY_VIOLATION = 1008
 class OriginGuard:
     """The `Host` check stops DNS rebinding; the `Origin` check stops cross-site requests and sockets."""
 
-    def __init__(self, app: ASGIApp, config: Config) -> None:
+    def __init__(self, app: ASGIApp, config: Config, open_prefix: str | None = None) -> None:
+        """The routes under `open_prefix` are meant for other sites' pages, and make their own checks."""
+        self.open_prefix = open_prefix
         self.app = app
         self.origins = config.extra_origins
         self.hosts = LOOPBACK_NAMES | {_hostname(origin) for origin in self.origins} - {None}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = None if scope["type"] == "lifespan" else self._refusal(Headers(scope=scope))
+        is_open = scope["type"] == "lifespan" or (self.open_prefix and scope["path"].startswith(self.open_prefix))
+        refusal = None if is_open else self._refusal(Headers(scope=scope))
         if refusal is None:
             await self.app(scope, receive, send)
         elif scope["type"] == "websocket":

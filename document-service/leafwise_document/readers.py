@@ -55,6 +55,11 @@ class Readers:
         async with self._reading:
             return await self._run(jobs.read_whole, path, media_type, size=path.stat().st_size // BYTES_PER_ITEM)
 
+    async def apart(self, job: Callable[[], T], size: int) -> T:
+        """Any other work on what strangers wrote, with more time for each item of `size`."""
+        async with self._reading:
+            return await self._run(job, size=size)
+
     async def plan(self, path: Path) -> dict[Path, range]:
         """The file's parts: the pages of each, by where it is to be written."""
         async with self._reading:

@@ -1,11 +1,14 @@
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from leafwise_core.schemas.documents import Document, FileFacts, Upload
+from leafwise_core.schemas.sites import Site
 from leafwise_core.services.storage import StorageService
 from leafwise_document.formats import IMAGES, PDF, has_pages, media_type_of
 from leafwise_document.readers import Readers
+from leafwise_document.site.guard import Guard
+from leafwise_document.site.sites import Sites
 from leafwise_document.spool import chunks_of, scratch_folder, spool
 
 # The rest of the time goes to putting the pages together, and to storing them.
@@ -13,7 +16,8 @@ PAGES_SHARE = 0.9
 
 
 class Documents:
-    def __init__(self, storage: StorageService, readers: Readers) -> None:
+    def __init__(self, storage: StorageService, readers: Readers, guard: Guard) -> None:
+        self._sites = Sites(storage, readers, guard)
         self._storage = storage
         self._readers = readers
 
@@ -31,7 +35,17 @@ class Documents:
             unlocked = await self._readers.unlock(path, password) if has_pages(media_type) else path
             return await self._storage.add_file(upload, facts, chunks_of(unlocked))
 
+    async def admit_site(self, upload: Upload, site: Site) -> Document:
+        return await self._sites.admit(upload, site)
+
     async def read(self, doc_id: int, version: int) -> AsyncIterator[float]:
+        document = await self._storage.get_document(doc_id)
+        reading = self._sites.read(document, document.site, version) if document.site else self._read(doc_id, version)
+        async with aclosing(reading) as progress:
+            async for share in progress:
+                yield share
+
+    async def _read(self, doc_id: int, version: int) -> AsyncGenerator[float]:
         async with scratch_folder() as folder:
             path = folder / "file"
             await spool(self._storage.read_file(doc_id, version), path)

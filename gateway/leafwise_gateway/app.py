@@ -17,15 +17,26 @@ from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
 from leafwise_core.services.tree import TreeService
 from leafwise_gateway.announcer import Announcer
+from leafwise_gateway.assistant import routes as assistant
 from leafwise_gateway.body_limit import BodyLimit
 from leafwise_gateway.dependencies import Gateway, require_json
 from leafwise_gateway.indexing.indexer import Indexer
 from leafwise_gateway.openapi import DescribedApp, operation_id, problems, serve_docs
 from leafwise_gateway.peers import Peers
 from leafwise_gateway.request_log import RequestLog
-from leafwise_gateway.routes import collections, conversations, documents, files, questions, settings, status, uploads
+from leafwise_gateway.routes import (
+    collections,
+    conversations,
+    documents,
+    files,
+    questions,
+    settings,
+    sites,
+    status,
+    uploads,
+)
 
-JSON_AREAS = (documents, questions, collections, conversations, settings)
+JSON_AREAS = (documents, sites, questions, collections, conversations, settings)
 
 
 def create_app(
@@ -57,6 +68,7 @@ def create_app(
     for area in JSON_AREAS:
         app.include_router(area.router, responses=problems(422, 503), dependencies=[Depends(require_json)])
     app.include_router(status.router)
+    app.include_router(assistant.router)
     serve_docs(app)
     _add_middleware(app, config, socket_app or _forwarder(config))
     return app
@@ -75,7 +87,7 @@ def _add_middleware(app: FastAPI, config: Config, socket_app: ASGIApp) -> None:
     """A request meets these from last to first."""
     app.add_middleware(_SocketRoute, socket_app=socket_app)
     app.add_middleware(BodyLimit, max_upload_mb=config.max_upload_mb)
-    app.add_middleware(OriginGuard, config=config)
+    app.add_middleware(OriginGuard, config=config, open_prefix=f"{assistant.router.prefix}/")
     app.add_middleware(RequestLog)
     web.install(app)
     if config.extra_origins:

@@ -1,6 +1,6 @@
 """What the routes are handed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Path, Query, Request
@@ -9,6 +9,7 @@ from leafwise_core.config import Config
 from leafwise_core.errors import UnsupportedError
 from leafwise_core.schemas.base import Paged
 from leafwise_gateway.announcer import Announcer
+from leafwise_gateway.assistant.allowance import Allowance
 from leafwise_gateway.indexing.indexer import Indexer
 from leafwise_gateway.peers import Peers
 
@@ -24,6 +25,7 @@ class Gateway:
     peers: Peers
     announcer: Announcer
     indexer: Indexer
+    allowance: Allowance = field(default_factory=Allowance)
 
 
 async def _gateway(request: Request) -> Gateway:

@@ -57,12 +57,14 @@ async def answer_inquiry(inquiry: Inquiry) -> Events:
             warning = inquiry.fall_back("answer", error)
             if draft.begun:
                 yield draft.add(ResetEvent(reason=warning))
-    for event in await asyncio.to_thread(_extract, inquiry, replace(findings, choices=[])):
+    for event in await asyncio.to_thread(_extract, inquiry, findings):
         yield draft.add(event)
     yield DoneEvent(result=draft.finish(inquiry, "extractive", time.perf_counter() - started))
 
 
 def _extract(inquiry: Inquiry, findings: Findings) -> list[AnswerEvent]:
+    if findings.extent != "overview":
+        findings = replace(findings, choices=[])
     pieces = assemble(inquiry, findings, Budget.of(inquiry.request))
     if findings.extent == "survey":
         text = listed_mentions(pieces, len(inquiry.entries), inquiry.sought)

@@ -17,8 +17,11 @@ from leafwise_query.breadth.survey import mentions
 from leafwise_query.follow.following import with_linked
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.protocol import Source
+from leafwise_query.library.web import page_at
 from leafwise_query.navigate.choosing import Choice, choose_sections
+from leafwise_query.navigate.outline import line_of
 from leafwise_query.navigate.showing import View
+from leafwise_query.prompts import open_page
 from leafwise_query.rank.scoring import Scorer
 from leafwise_query.rank.sections import Hit, explain, rank_excerpts
 from leafwise_query.reporting import report_left_out
@@ -53,24 +56,32 @@ async def find(inquiry: Inquiry, sources: list[Source]) -> Findings:
             return await navigated(inquiry, inquiry.model, findings)
         except ModelError as error:
             inquiry.fall_back("navigate", error)
-    return replace(findings, extent="overview") if sources and asks_for_overview(inquiry.request.question) else findings
+    if sources and asks_for_overview(inquiry.request.question):
+        return replace(findings, extent="overview", choices=_open_page(inquiry, sources))
+    return findings
 
 
 async def navigated(inquiry: Inquiry, model: Model, findings: Findings, note: str = "") -> Findings:
     """What the model chooses now comes before what it chose earlier."""
     sources = findings.sources
     summaries = {source: await inquiry.library.summaries(source.entry) for source in sources}
+    if here := _open_page(inquiry, sources):
+        note += open_page(sources.index(here[0].source) + 1, line_of(here[0].nodes[0]))
     view = View(
         {source: source.volume.children[None] for source in sources}, summaries, findings.scorer, findings.hits, note
     )
     chosen = await choose_sections(inquiry, model, view)
     inquiry.look_for(chosen.words)
-    if not (chosen.choices or chosen.overview or findings.choices):
+    if not (chosen.choices or chosen.overview or (chosen.this_page and here) or findings.choices):
         inquiry.fell_back = True
         inquiry.warnings.append("The model chose no section, so sections were found by their words instead.")
+    if chosen.this_page and here:
+        return replace(findings, extent="overview", choices=here)
     again = await asyncio.to_thread(by_words, inquiry, sources)
     return replace(
-        again, choices=chosen.choices + findings.choices, extent="overview" if chosen.overview else "sections"
+        again,
+        choices=[] if chosen.overview else chosen.choices + findings.choices,
+        extent="overview" if chosen.overview else "sections",
     )
 
 
@@ -84,7 +95,7 @@ def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece
     if findings.extent == "survey":
         return mentions(findings.sources, inquiry.sought)
     if findings.extent == "overview":
-        return overview(findings.sources, budget)
+        return overview(findings.sources, budget, findings.choices)
     chosen = from_choices(findings.choices, findings.hits)
     pieces = pack(with_linked(*_ranked(chosen, findings, budget), findings.sources), budget, findings.scorer)
     report_left_out(inquiry, chosen, pieces)
@@ -92,6 +103,12 @@ def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece
     return [
         piece if piece.reason else replace(piece, reason=explain(piece.passages, findings.scorer)) for piece in pieces
     ]
+
+
+def _open_page(inquiry: Inquiry, sources: list[Source]) -> list[Choice]:
+    url = inquiry.request.current_url
+    pages = (Choice(source, page_at(source.volume, url), "The page that is open") for source in sources if url)
+    return [page for page in pages if page.nodes][:1]
 
 
 def _ranked(chosen: Sequence[Candidate], findings: Findings, budget: Budget) -> tuple[list[Candidate], list[float]]:

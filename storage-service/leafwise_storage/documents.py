@@ -134,8 +134,12 @@ def _check_value(field: str, value: JsonValue, depth: int) -> None:
 
 def _amendable(db: Connection, doc_id: int, agreement: int) -> int:
     is_amended = db.scalar(select(documents.c.id).where(documents.c.amends == doc_id).limit(1))
-    if agreement == doc_id or is_amended or access.document(db, agreement).amends:
-        raise InvalidError("bad_amendment", "Attach each amendment to the original agreement, not to an amendment.")
+    target = access.document(db, agreement)
+    # A site's assistant would show strangers whatever was attached to it.
+    if agreement == doc_id or is_amended or target.amends or target.site:
+        raise InvalidError(
+            "bad_amendment", "Attach each amendment to the original agreement, not to an amendment or a site."
+        )
     return agreement
 
 

@@ -27,11 +27,12 @@ from leafwise_core.schemas.documents import (
     VersionFacts,
 )
 from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.schemas.sites import PageFailure, SiteOptions, Spending
 from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
-from leafwise_core.schemas.usage import DailyUsage, ModelCall
+from leafwise_core.schemas.usage import DailyUsage, ModelCall, Usage
 from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
-from leafwise_storage import access, collections, conversations, documents, uploads, usage, versions, word_index
+from leafwise_storage import access, collections, conversations, documents, sites, uploads, usage, versions, word_index
 from leafwise_storage import summaries as summary_layer
 from leafwise_storage.blobs import Blobs, version_gone
 from leafwise_storage.decoded import Decoded, DecodedVersions, text_keys
@@ -216,6 +217,19 @@ class Storage(StorageService):
         self, doc_id: int, version: int, state: SummariesState, warning: str | None = None
     ) -> Document:
         return await self._db.write(summary_layer.set_state, doc_id, version, state, warning)
+
+    async def change_site(self, doc_id: int, options: SiteOptions) -> Document:
+        return await self._db.write(sites.change, doc_id, options)
+
+    async def due_sites(self) -> list[int]:
+        return await self._db.read(sites.due)
+
+    async def list_failures(self, doc_id: int) -> list[PageFailure]:
+        failures = await self._show(doc_id, lambda _, live: live.content.failures)
+        return [PageFailure(url=url, reason=reason) for url, reason in failures.items()]
+
+    async def charge_assistant(self, doc_id: int, usage: Usage) -> Spending:
+        return await self._db.write(sites.charge, doc_id, usage)
 
     async def create_conversation(self, title: str = "") -> Conversation:
         return await self._db.write(conversations.create, title)

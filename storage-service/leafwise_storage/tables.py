@@ -69,6 +69,8 @@ documents = _numbered(
     Column("external_id", Words, index=True),
     _required("metadata", Json),
     Column("amends", Id),
+    Column("site", Json),
+    Column("assistant_spending", Json),
     _required("sha256", Words),
     _required("size", BigInteger),
     _required("media_type", Words),

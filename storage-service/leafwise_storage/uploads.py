@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, insert
 
+from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Document, FileFacts, Upload
 from leafwise_storage import access, collections, documents, tables, versions
 from leafwise_storage.blobs import Draft
@@ -12,6 +13,8 @@ def add_file(db: Connection, upload: Upload, facts: FileFacts, file: Draft) -> D
     collections.lock(db)
     if upload.replaces is not None:
         row = access.document(db, upload.replaces, lock=True)
+        if row.site:
+            raise ConflictError("is_a_site", f"Document {row.id} is a site, and has no file to replace. Refresh it.")
         collections.refuse_duplicate(db, row.collection_id, facts.sha256, row.id)
         is_new = versions.newest(db, row.id).sha256 != facts.sha256
     else:
@@ -36,6 +39,7 @@ def _create(db: Connection, collection_id: int, upload: Upload, facts: FileFacts
         collection_id=collection_id,
         owner_id=access.owner_id(db),
         external_id=upload.external_id,
+        site=upload.site and upload.site.model_dump(),
         metadata=documents.checked_labels("metadata", upload.metadata),
         **documents.name_columns(upload.name),
         **facts.model_dump(),

@@ -5,6 +5,7 @@ from leafwise_core.rpc.calls import calls_of
 from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Card, DocumentChange, DocumentListing, VersionFacts
 from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.schemas.sites import SiteOptions
 from leafwise_core.schemas.usage import ModelCall, Usage
 from leafwise_core.services.storage import StorageService
 from leafwise_storage import tables
@@ -26,6 +27,9 @@ REFUSED = {
         "get_node": (1, "1"),
         "get_page": (1, 1),
         "list_pages": (1,),
+        "list_failures": (1,),
+        "change_site": (1, SiteOptions()),
+        "charge_assistant": (1, Usage()),
         "find_text": (1, "secret"),
         "get_summaries": (1,),
     },
@@ -54,6 +58,7 @@ EMPTY = {
     "searchable": (None,),
     "unfinished_documents": (),
     "list_collections": (),
+    "due_sites": (),
     "shortlist": (["secret"], [1], 5),
     "list_conversations": (10, 0),
     "daily_usage": (30,),

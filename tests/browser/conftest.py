@@ -11,7 +11,7 @@ from support.deployments import one_process
 from support.processes import missing
 
 # A small limit is quick to pass, and a model that is down is quick to give up on.
-VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0"}
+VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0", "LEAFWISE_CRAWL_ALLOW_HOSTS": "127.0.0.1"}
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -116,7 +116,7 @@ def test_an_unknown_document_says_so(page):
 
 def test_a_format_without_pages_is_shown_as_text_with_the_cited_sentence_marked(page, api):
     filler = "".join(f"## Topic {n}\n\n{'Nothing of note was said. ' * 40}\n\n" for n in range(60))
-    text = f"# Notes\n\n{filler}## Kilns 🔥\n\n🔥 A \\<b> tag. {QUOTE} That was all.\n\n{filler}"
+    text = f"# Notes\n\n{filler}## Kilns 🔥\n\n🔥 This is no \\<b> tag. {QUOTE} That was all.\n\n{filler}"
     page.goto(f"/doc/?id={api.add(text.encode(), 'notes.md')['doc_id']}")
     ask(page, QUESTION)
     chip(page).click()
@@ -125,5 +125,5 @@ def test_a_format_without_pages_is_shown_as_text_with_the_cited_sentence_marked(
         expect(page.locator("mark")).to_be_in_viewport()
         page.reload()
     expect(page.get_by_role("heading", name="Kilns 🔥")).to_be_visible()
-    expect(page.get_by_role("region", name="Text")).to_contain_text("A <b> tag.")
+    expect(page.get_by_role("region", name="Text")).to_contain_text("no <b> tag.")
     assert_accessible(page)

@@ -7,7 +7,7 @@ from support.api import Api, ok
 from support.deployments import composed, one_process
 
 # A small limit is quick to pass, and a model that is down is quick to give up on.
-VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0"}
+VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0", "LEAFWISE_CRAWL_ALLOW_HOSTS": "127.0.0.1"}
 
 
 @pytest.fixture(scope="session")

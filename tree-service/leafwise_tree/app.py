@@ -54,7 +54,7 @@ class Trees:
         limits = limits_of(settings)
         built = await self.pool.run(jobs.build, content, limits, timeout=JOB_SECONDS)
         warnings: list[str] = []
-        if settings.has_model and settings.model_structure != "never":
+        if settings.has_model and settings.model_structure != "never" and built.outline.source != "site":
             decoded = await asyncio.to_thread(Content.decode, content)
             outline, warnings = await refined(built.outline, decoded, settings, self._model(settings), doc_id)
             if outline != built.outline:

@@ -26,6 +26,8 @@ class SearchRequest(Input):
     doc_ids: list[int] | None = Field(None, min_length=1, max_length=10_000)
     """Null searches all that the caller may read."""
     filters: Filters = Filters()
+    current_url: str | None = Field(None, max_length=4000)
+    """The page of a site that the user has open, so that "this page" has a meaning."""
     max_pages: int | None = Field(None, ge=1, le=10_000)
     max_tokens: int | None = Field(None, ge=100)
 
@@ -33,7 +35,6 @@ class SearchRequest(Input):
 class QueryRequest(SearchRequest):
     conversation_id: int | None = None
     """The question is understood from that conversation's earlier turns, and is added to it."""
-    current_url: str | None = None
     stream: bool = False
 
 

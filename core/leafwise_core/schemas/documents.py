@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, StringConstraints
 
 from leafwise_core.schemas.base import Input, Problem, Schema
+from leafwise_core.schemas.sites import Site
 from leafwise_core.schemas.usage import Usage
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255, pattern=r"^[^\x00]*$")]
@@ -31,6 +32,8 @@ class Document(Schema):
     collection: str
     external_id: str | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    site: Site | None = None
+    """If it is a website."""
     amends: int | None = None
     """The agreement that this is an amendment to. A question to that one searches this too."""
     sha256: str
@@ -86,6 +89,7 @@ class Upload(Schema):
     """Made if it does not exist."""
     external_id: Name | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    site: Site | None = None
     replaces: int | None = None
     """The document whose file this becomes. Its other fields stay."""
 

@@ -59,6 +59,8 @@ class PageLayout(Schema):
     """In points, as a viewer shows the page: cropped and rotated."""
     height: float
     has_text: bool
+    url: str | None
+    """In a site."""
 
 
 class BlockView(Schema):

@@ -2,12 +2,16 @@ from collections.abc import AsyncIterator
 from typing import Protocol
 
 from leafwise_core.schemas.documents import Document, Upload
+from leafwise_core.schemas.sites import Site
 from leafwise_core.services.base import Service
 
 
 class DocumentService(Service, Protocol):
     async def admit(self, upload: Upload, password: str | None, body: AsyncIterator[bytes]) -> Document:
         """Refuse a file that can be seen at once to be unreadable. Unlock any other, and hand it to storage."""
+
+    async def admit_site(self, upload: Upload, site: Site) -> Document:
+        """Refuse an address that may not be crawled, and hand any other to storage."""
 
     def read(self, doc_id: int, version: int) -> AsyncIterator[float]:
         """Read a version's file and store its content. Yields the share done, from 0 to 1."""

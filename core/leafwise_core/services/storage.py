@@ -17,8 +17,9 @@ from leafwise_core.schemas.documents import (
     VersionFacts,
 )
 from leafwise_core.schemas.settings import TreeSettings
+from leafwise_core.schemas.sites import PageFailure, SiteOptions, Spending
 from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
-from leafwise_core.schemas.usage import DailyUsage, ModelCall
+from leafwise_core.schemas.usage import DailyUsage, ModelCall, Usage
 from leafwise_core.services.base import Service
 
 
@@ -116,6 +117,18 @@ class SummaryStore(Protocol):
         """The warning stands among the document's until the state is next set."""
 
 
+class SiteStore(Protocol):
+    async def change_site(self, doc_id: int, options: SiteOptions) -> Document: ...
+
+    async def due_sites(self) -> list[int]:
+        """Those whose time to be refreshed has come."""
+
+    async def list_failures(self, doc_id: int) -> list[PageFailure]: ...
+
+    async def charge_assistant(self, doc_id: int, usage: Usage) -> Spending:
+        """Gives all that it has spent today."""
+
+
 class ConversationStore(Protocol):
     async def create_conversation(self, title: str = "") -> Conversation: ...
 
@@ -143,4 +156,6 @@ class UsageStore(Protocol):
     async def daily_usage(self, days: int) -> list[DailyUsage]: ...
 
 
-class StorageService(DocumentStore, VersionStore, SummaryStore, ConversationStore, UsageStore, Service, Protocol): ...
+class StorageService(
+    DocumentStore, VersionStore, SummaryStore, SiteStore, ConversationStore, UsageStore, Service, Protocol
+): ...

@@ -231,6 +231,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sites": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Site
+         * @description Crawl a site into one document. An address that the collection already holds gives that document.
+         */
+        post: operations["add_site"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sites/{doc_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Site
+         * @description Only the fields that are sent change. The crawl's limits apply from the next refresh.
+         */
+        patch: operations["change_site"];
+        trace?: never;
+    };
+    "/api/sites/{doc_id}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Refresh Site
+         * @description Fetch what has changed. The old version answers until the new one is whole.
+         */
+        post: operations["refresh_site"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sites/{doc_id}/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Failures
+         * @description The pages that the last crawl could not read.
+         */
+        get: operations["list_failures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/search": {
         parameters: {
             query?: never;
@@ -452,6 +532,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/assistant/{doc_id}/ask": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask Assistant
+         * @description Takes `question`, `current_url` and `history` as JSON, under any content type, so a browser need not ask first.
+         *
+         *     Gives server-sent events: `citation`, `token`, `reset`, and then `done` or `error`.
+         */
+        post: operations["ask_assistant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -558,6 +660,56 @@ export interface components {
             seconds: number;
         };
         AnswerEvent: components["schemas"]["StageEvent"] | components["schemas"]["NodesEvent"] | components["schemas"]["TokenEvent"] | components["schemas"]["CitationEvent"] | components["schemas"]["ResetEvent"] | components["schemas"]["DoneEvent"] | components["schemas"]["ErrorEvent"];
+        /** Assistant */
+        "Assistant-Input": {
+            /**
+             * Origins
+             * @description The pages that may use it, such as "https://example.com". With none it is off.
+             */
+            origins?: string[];
+            /**
+             * Questions Per Minute
+             * @description From one address.
+             * @default 6
+             */
+            questions_per_minute?: number;
+            /**
+             * Daily Usd
+             * @default 1
+             */
+            daily_usd?: number;
+            /**
+             * Daily Tokens
+             * @description The cap that still holds when the model's price is unknown.
+             * @default 2000000
+             */
+            daily_tokens?: number;
+        };
+        /** Assistant */
+        "Assistant-Output": {
+            /**
+             * Origins
+             * @description The pages that may use it, such as "https://example.com". With none it is off.
+             */
+            origins: string[];
+            /**
+             * Questions Per Minute
+             * @description From one address.
+             * @default 6
+             */
+            questions_per_minute: number;
+            /**
+             * Daily Usd
+             * @default 1
+             */
+            daily_usd: number;
+            /**
+             * Daily Tokens
+             * @description The cap that still holds when the model's price is unknown.
+             * @default 2000000
+             */
+            daily_tokens: number;
+        };
         /** BlockView */
         BlockView: {
             /** Block */
@@ -876,6 +1028,7 @@ export interface components {
          *       "collection": "default",
          *       "external_id": null,
          *       "metadata": {},
+         *       "site": null,
          *       "amends": null,
          *       "sha256": "5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f",
          *       "size": 1250000,
@@ -921,6 +1074,8 @@ export interface components {
             metadata: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+            /** @description If it is a website. */
+            site: components["schemas"]["Site"] | null;
             /**
              * Amends
              * @description The agreement that this is an amendment to. A question to that one searches this too.
@@ -1155,6 +1310,56 @@ export interface components {
              */
             title?: string | null;
         };
+        /** NewSite */
+        NewSite: {
+            /**
+             * Max Pages
+             * @default 2000
+             */
+            max_pages?: number;
+            /**
+             * Max Depth
+             * @description In links from the start.
+             * @default 20
+             */
+            max_depth?: number;
+            /**
+             * Max Minutes
+             * @default 30
+             */
+            max_minutes?: number;
+            /**
+             * Include
+             * @description If there are any, a URL must hold one of them. `*` stands for anything.
+             */
+            include?: string[];
+            /** Exclude */
+            exclude?: string[];
+            /**
+             * Refresh Hours
+             * @description 0 refreshes only on demand.
+             * @default 0
+             */
+            refresh_hours?: number;
+            /**
+             * @default {
+             *       "origins": [],
+             *       "questions_per_minute": 6,
+             *       "daily_usd": 1,
+             *       "daily_tokens": 2000000
+             *     }
+             */
+            assistant?: components["schemas"]["Assistant-Input"];
+            /** Url */
+            url: string;
+            /** Name */
+            name?: string | null;
+            /**
+             * Collection
+             * @default default
+             */
+            collection?: string;
+        };
         /** NodeView */
         NodeView: {
             /**
@@ -1210,6 +1415,13 @@ export interface components {
             /** Nodes */
             nodes: components["schemas"]["ChosenNode"][];
         };
+        /** PageFailure */
+        PageFailure: {
+            /** Url */
+            url: string;
+            /** Reason */
+            reason: string;
+        };
         /** PageLayout */
         PageLayout: {
             /** Page */
@@ -1225,6 +1437,11 @@ export interface components {
             height: number;
             /** Has Text */
             has_text: boolean;
+            /**
+             * Url
+             * @description In a site.
+             */
+            url: string | null;
         };
         /** PageView */
         PageView: {
@@ -1241,6 +1458,11 @@ export interface components {
             height: number;
             /** Has Text */
             has_text: boolean;
+            /**
+             * Url
+             * @description In a site.
+             */
+            url: string | null;
             /** Text */
             text: string;
             /**
@@ -1291,6 +1513,17 @@ export interface components {
         Paged_Document_: {
             /** Items */
             items: components["schemas"]["Document"][];
+            /** Total */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** Paged[PageFailure] */
+        Paged_PageFailure_: {
+            /** Items */
+            items: components["schemas"]["PageFailure"][];
             /** Total */
             total: number;
             /** Limit */
@@ -1449,6 +1682,11 @@ export interface components {
              *     }
              */
             filters?: components["schemas"]["Filters"];
+            /**
+             * Current Url
+             * @description The page of a site that the user has open, so that "this page" has a meaning.
+             */
+            current_url?: string | null;
             /** Max Pages */
             max_pages?: number | null;
             /** Max Tokens */
@@ -1458,8 +1696,6 @@ export interface components {
              * @description The question is understood from that conversation's earlier turns, and is added to it.
              */
             conversation_id?: number | null;
-            /** Current Url */
-            current_url?: string | null;
             /**
              * Stream
              * @default false
@@ -1551,6 +1787,11 @@ export interface components {
              *     }
              */
             filters?: components["schemas"]["Filters"];
+            /**
+             * Current Url
+             * @description The page of a site that the user has open, so that "this page" has a meaning.
+             */
+            current_url?: string | null;
             /** Max Pages */
             max_pages?: number | null;
             /** Max Tokens */
@@ -1662,6 +1903,90 @@ export interface components {
             max_tree_depth?: number | null;
             /** Model Structure */
             model_structure?: ("never" | "when_weak" | "always") | null;
+        };
+        /** Site */
+        Site: {
+            /**
+             * Max Pages
+             * @default 2000
+             */
+            max_pages: number;
+            /**
+             * Max Depth
+             * @description In links from the start.
+             * @default 20
+             */
+            max_depth: number;
+            /**
+             * Max Minutes
+             * @default 30
+             */
+            max_minutes: number;
+            /**
+             * Include
+             * @description If there are any, a URL must hold one of them. `*` stands for anything.
+             */
+            include: string[];
+            /** Exclude */
+            exclude: string[];
+            /**
+             * Refresh Hours
+             * @description 0 refreshes only on demand.
+             * @default 0
+             */
+            refresh_hours: number;
+            /**
+             * @default {
+             *       "origins": [],
+             *       "questions_per_minute": 6,
+             *       "daily_usd": 1,
+             *       "daily_tokens": 2000000
+             *     }
+             */
+            assistant: components["schemas"]["Assistant-Output"];
+            /** Url */
+            url: string;
+        };
+        /** SiteOptions */
+        SiteOptions: {
+            /**
+             * Max Pages
+             * @default 2000
+             */
+            max_pages?: number;
+            /**
+             * Max Depth
+             * @description In links from the start.
+             * @default 20
+             */
+            max_depth?: number;
+            /**
+             * Max Minutes
+             * @default 30
+             */
+            max_minutes?: number;
+            /**
+             * Include
+             * @description If there are any, a URL must hold one of them. `*` stands for anything.
+             */
+            include?: string[];
+            /** Exclude */
+            exclude?: string[];
+            /**
+             * Refresh Hours
+             * @description 0 refreshes only on demand.
+             * @default 0
+             */
+            refresh_hours?: number;
+            /**
+             * @default {
+             *       "origins": [],
+             *       "questions_per_minute": 6,
+             *       "daily_usd": 1,
+             *       "daily_tokens": 2000000
+             *     }
+             */
+            assistant?: components["schemas"]["Assistant-Input"];
         };
         /**
          * Span
@@ -3341,6 +3666,325 @@ export interface operations {
             };
         };
     };
+    add_site: {
+        parameters: {
+            query?: {
+                /** @description Reply only when the document is indexed or has failed. */
+                wait?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSite"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service is down. Try again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "service_unavailable",
+                     *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_site: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                doc_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SiteOptions"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "document_not_found",
+                     *       "detail": "There is no document 7."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service is down. Try again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "service_unavailable",
+                     *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    refresh_site: {
+        parameters: {
+            query?: {
+                /** @description Reply only when the document is indexed or has failed. */
+                wait?: boolean;
+            };
+            header?: never;
+            path: {
+                doc_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "document_not_found",
+                     *       "detail": "There is no document 7."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service is down. Try again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "service_unavailable",
+                     *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_failures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                doc_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Paged_PageFailure_"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "document_not_found",
+                     *       "detail": "There is no document 7."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not possible in the present state. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "not_indexed",
+                     *       "detail": "Document 7 is not indexed yet."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A service is down. Try again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "service_unavailable",
+                     *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     search: {
         parameters: {
             query?: never;
@@ -4564,6 +5208,82 @@ export interface operations {
                      *       "status": 503,
                      *       "code": "service_unavailable",
                      *       "detail": "The storage service is not answering."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ask_assistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                doc_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description That is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "assistant_off",
+                     *       "detail": "This site has no assistant for pages of this origin."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is not valid. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid_request",
+                     *       "detail": "question: Field required."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too much has been asked. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "That is too many questions at once."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

@@ -9,6 +9,7 @@ import { AnswerText, type CitationHandlers } from "./AnswerText";
 import type { Exchange } from "./conversation";
 import styles from "./Exchange.module.css";
 import { answerAsMarkdown } from "./exporting";
+import { SourcePages } from "./SourcePages";
 import { Stages } from "./Stages";
 import { Trace } from "./Trace";
 
@@ -34,6 +35,7 @@ export function ExchangeView({ exchange, onOpenNode, onRetry, ...handlers }: Pro
       {questionId && <Stages stages={exchange.stages} />}
       <Trace nodes={exchange.nodes} steps={result?.trace ?? []} onOpenNode={onOpenNode} />
       {text && <AnswerText text={text} citations={citations} {...handlers} />}
+      {result && <SourcePages citations={citations} />}
       {problem && (
         <Notice tone={problem.code === "cancelled" ? "neutral" : "danger"} action={retry}>
           {problem.detail}

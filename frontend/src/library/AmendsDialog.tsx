@@ -9,7 +9,9 @@ import { Select } from "@/ui/Select";
 
 export function AmendsDialog({ document, onClose }: { document: Document; onClose: () => void }) {
   const queries = useQueryClient();
-  const others = useDocuments().data?.filter((other) => other.doc_id !== document.doc_id && !other.amends);
+  const others = useDocuments().data?.filter(
+    (other) => other.doc_id !== document.doc_id && !other.amends && !other.site,
+  );
   const [amends, setAmends] = useState(document.amends);
 
   async function save() {

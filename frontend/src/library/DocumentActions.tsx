@@ -1,5 +1,16 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Ellipsis, FileUp, IdCard, Paperclip, Pencil, RotateCw, Trash2 } from "lucide-react";
+import {
+  Ellipsis,
+  FileUp,
+  Globe,
+  IdCard,
+  MessageSquareQuote,
+  Paperclip,
+  Pencil,
+  RotateCw,
+  Trash2,
+  Unlink,
+} from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { isWorking, rememberDocument } from "@/api/documents";
@@ -9,16 +20,28 @@ import { IconButton } from "@/ui/IconButton";
 import { Menu } from "@/ui/Menu";
 import { NameDialog } from "@/ui/NameDialog";
 import { AmendsDialog } from "./AmendsDialog";
+import { AssistantDialog } from "./AssistantDialog";
 import { CardDialog } from "./CardDialog";
 import { DeleteDialog } from "./DeleteDialog";
+import { FailuresDialog } from "./FailuresDialog";
 import { pickFiles } from "./files";
 import styles from "./Library.module.css";
+import { SiteDialog } from "./SiteDialog";
 import { enqueue } from "./uploads";
+
+const DIALOGS = {
+  card: CardDialog,
+  amends: AmendsDialog,
+  site: SiteDialog,
+  assistant: AssistantDialog,
+  failures: FailuresDialog,
+};
 
 export function DocumentActions({ document }: { document: Document }) {
   const { doc_id, name, error, version } = document;
   const queries = useQueryClient();
-  const [dialog, setDialog] = useState<"rename" | "card" | "amends" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "delete" | keyof typeof DIALOGS>();
+  const Chosen = dialog && dialog !== "rename" && dialog !== "delete" && DIALOGS[dialog];
   const close = () => setDialog(undefined);
   const params = { path: { doc_id } };
   const remember = (changed: Document) => rememberDocument(queries, changed);
@@ -35,12 +58,22 @@ export function DocumentActions({ document }: { document: Document }) {
   });
   const fault =
     reindex.error ?? (error && new Error(`${error.detail}${version ? " The earlier version still answers." : ""}`));
+  const again = { icon: <RotateCw />, disabled: isWorking(document), onSelect: () => reindex.mutate() };
+  const ofFile = [
+    { label: "Attach as an amendment", icon: <Paperclip />, onSelect: () => setDialog("amends") },
+    { label: "Replace the file", icon: <FileUp />, onSelect: () => pickFiles({}, replace) },
+    { label: "Index again", ...again },
+  ];
+  const ofSite = [
+    { label: "Crawl options", icon: <Globe />, onSelect: () => setDialog("site") },
+    { label: "Assistant on the site", icon: <MessageSquareQuote />, onSelect: () => setDialog("assistant") },
+    { label: "Pages that failed", icon: <Unlink />, onSelect: () => setDialog("failures") },
+    { label: "Refresh", ...again },
+  ];
   const items = [
     { label: "Rename", icon: <Pencil />, onSelect: () => setDialog("rename") },
     { label: "Correct the card", icon: <IdCard />, onSelect: () => setDialog("card") },
-    { label: "Attach as an amendment", icon: <Paperclip />, onSelect: () => setDialog("amends") },
-    { label: "Replace the file", icon: <FileUp />, onSelect: () => pickFiles({}, replace) },
-    { label: "Index again", icon: <RotateCw />, disabled: isWorking(document), onSelect: () => reindex.mutate() },
+    ...(document.site ? ofSite : ofFile),
     { label: "Delete", icon: <Trash2 />, danger: true, onSelect: () => setDialog("delete") },
   ];
   return (
@@ -52,8 +85,7 @@ export function DocumentActions({ document }: { document: Document }) {
         </div>
       )}
       {dialog === "rename" && <NameDialog title="Rename the document" name={name} save={rename} onClose={close} />}
-      {dialog === "card" && <CardDialog document={document} onClose={close} />}
-      {dialog === "amends" && <AmendsDialog document={document} onClose={close} />}
+      {Chosen && <Chosen document={document} onClose={close} />}
       {dialog === "delete" && <DeleteDialog documents={[document]} onClose={close} />}
     </>
   );

@@ -19,7 +19,7 @@ interface Props {
 export function DocumentRow({ document, ticked, onTick }: Props) {
   const { doc_id, name, card, num_pages, created_at } = document;
   const facts = [
-    isPaged(document) && num_pages && formatCount(num_pages, "page"),
+    (isPaged(document) || document.site) && num_pages && formatCount(num_pages, "page"),
     formatDate(created_at),
     document.amends && "Amendment",
     card.title,

@@ -35,11 +35,13 @@ export function DocumentViewer({ document, target, position, onMove }: Props) {
   const tools = (
     <>
       <IconButton label="Find" icon={<Search />} onClick={() => find.setText(find.text === null ? "" : null)} />
-      <Button asChild variant="quiet" small>
-        <a href={fileUrl(document)} download={document.name} aria-label="Download" title="Download">
-          <Download />
-        </a>
-      </Button>
+      {!document.site && (
+        <Button asChild variant="quiet" small>
+          <a href={fileUrl(document)} download={document.name} aria-label="Download" title="Download">
+            <Download />
+          </a>
+        </Button>
+      )}
     </>
   );
   const View = isPaged(document) ? PdfView : TextView;

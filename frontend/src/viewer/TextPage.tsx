@@ -34,6 +34,11 @@ export function TextPage({ document, number, marks, target, onRevealed }: Props)
   return (
     <div ref={holder} className={blocks ? styles.page : styles.waiting}>
       {!blocks && <Pending query={query} label="Loading the text" />}
+      {query.data?.url && (
+        <a href={query.data.url} target="_blank" rel="noreferrer" className={styles.address}>
+          {query.data.url}
+        </a>
+      )}
       {blocks?.map((block) => (
         <TextBlock key={block.block} block={block} marks={marks.filter(([, span]) => span.block === block.block)} />
       ))}

@@ -104,6 +104,8 @@ class Indexer:
         for document in unfinished:
             for kind, job in _jobs_for(document):
                 await self._runner.enqueue(kind, job)
+        for doc_id in await self._peers.storage.due_sites():
+            await self.start(await self._peers.storage.queue_reindex(doc_id))
         await self._runner.prune()
 
 

@@ -39,7 +39,7 @@ async def upload_document(
     upload = Upload(
         name=clean_name(file.filename or ""), collection=collection, external_id=external_id, metadata=_parse(metadata)
     )
-    return await _index(await _admit(gateway, upload, password, file), gateway, request, wait)
+    return await start_indexing(await _admit(gateway, upload, password, file), gateway, request, wait)
 
 
 @router.put("/{doc_id}/file", status_code=202, responses=problems(404, 409, 413, 415))
@@ -54,13 +54,13 @@ async def replace_file(
     """Replace a document's file. The old version answers questions until the new one is whole."""
     document = await gateway.peers.storage.get_document(doc_id)
     upload = Upload(name=clean_name(file.filename or ""), collection=document.collection, replaces=doc_id)
-    return await _index(await _admit(gateway, upload, password, file), gateway, request, wait)
+    return await start_indexing(await _admit(gateway, upload, password, file), gateway, request, wait)
 
 
 @router.post("/{doc_id}/reindex", status_code=202, responses=problems(404))
 async def reindex_document(request: Request, gateway: TheGateway, doc_id: Id, wait: Wait = False) -> Document:
     """Index the stored file again, with today's settings. This also retries a failed document."""
-    return await _index(await gateway.peers.storage.queue_reindex(doc_id), gateway, request, wait)
+    return await start_indexing(await gateway.peers.storage.queue_reindex(doc_id), gateway, request, wait)
 
 
 @router.post("/{doc_id}/summarise", status_code=202, responses=problems(404, 409))
@@ -75,7 +75,7 @@ async def _admit(gateway: Gateway, upload: Upload, password: str | None, file: U
     return await gateway.peers.document.admit(upload, password, _chunks(file))
 
 
-async def _index(document: Document, gateway: Gateway, request: Request, wait: bool) -> Document:
+async def start_indexing(document: Document, gateway: Gateway, request: Request, wait: bool) -> Document:
     await gateway.indexer.start(document)
     return await while_connected(request.receive, gateway.indexer.settled(document.doc_id)) if wait else document
 

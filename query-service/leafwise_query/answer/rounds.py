@@ -29,6 +29,7 @@ def read_whole(inquiry: Inquiry, sources: list[Source]) -> Findings | None:
     if (
         not inquiry.model
         or inquiry.sought
+        or inquiry.request.current_url
         or not 0 < sum(source.volume.characters for source in sources) <= SHORT_CHARACTERS
     ):
         return None

@@ -10,6 +10,7 @@ from leafwise_query.assemble.sheets import keyed_line
 from leafwise_query.library.passages import Passage
 from leafwise_query.library.protocol import Source
 from leafwise_query.library.volume import Excerpt
+from leafwise_query.library.web import url_of
 from leafwise_query.prompts import tagged
 
 # Two ancestors are enough to tell one "Overview" from another.
@@ -79,6 +80,7 @@ def as_evidence(piece: Piece) -> Evidence:
         title=excerpt.node.title,
         text=_plain_text(piece),
         reason=piece.reason,
+        url=url_of(piece.source.volume, excerpt.spans[0][0], excerpt.page),
     )
 
 

@@ -14,7 +14,13 @@ def listed_overview(pieces: Sequence[Piece]) -> Iterator[CitationEvent | TokenEv
     main = sorted(pieces[:MAX_SECTIONS], key=lambda piece: (piece.source.entry.doc_id, piece.excerpt.place))
     yield TokenEvent(text="Without a model there is no summary. This is how the main sections begin:\n")
     yield from _items(
-        [(piece.excerpt.node.title, Quote(piece.source, piece.excerpt.node, piece.passages[0])) for piece in main]
+        [
+            (
+                piece.excerpt.node.title,
+                Quote(piece.source, piece.excerpt.node, max(piece.passages[:3], key=lambda each: len(each.text))),
+            )
+            for piece in main
+        ]
     )
 
 

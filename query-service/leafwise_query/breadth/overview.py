@@ -1,12 +1,14 @@
 """Evidence for a summary: the opening sentences of sections from all over the tree."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, starmap, zip_longest
 
 from leafwise_core.tokens import count_tokens
+from leafwise_core.tree import Node
 from leafwise_query.assemble.packing import Budget
 from leafwise_query.assemble.pieces import Piece, with_keys
 from leafwise_query.library.protocol import Source
+from leafwise_query.navigate.choosing import Choice
 
 SENTENCES = 3
 # Anything shorter is a heading, a caption or a line of a cover.
@@ -14,12 +16,15 @@ MIN_SENTENCE_CHARACTERS = 50
 REASON = "Opens one of the document's main sections"
 
 
-def overview(sources: Sequence[Source], budget: Budget) -> list[Piece]:
-    """The documents take turns, and in each the longest sections come first."""
+def overview(sources: Sequence[Source], budget: Budget, page: Sequence[Choice] = ()) -> list[Piece]:
+    """The documents take turns, and in each the longest sections come first. Of one web `page`, all, if it fits."""
+    if page and (whole := _whole(page[0], budget)):
+        return whole
+    within = {page[0].source: page[0].nodes} if page else {source: source.volume.tree.nodes for source in sources}
     pieces: list[Piece] = []
     pages: set[tuple[Source, int]] = set()
     room = budget.tokens
-    for piece in filter(None, chain.from_iterable(zip_longest(*map(_openings, sources)))):
+    for piece in filter(None, chain.from_iterable(zip_longest(*starmap(_openings, within.items())))):
         pages.add((piece.source, piece.excerpt.page))
         room -= count_tokens(with_keys([piece]).text)
         if room < 0 or len(pages) > (budget.pages or len(pages)):
@@ -28,10 +33,17 @@ def overview(sources: Sequence[Source], budget: Budget) -> list[Piece]:
     return pieces
 
 
-def _openings(source: Source) -> Iterator[Piece]:
+def _whole(page: Choice, budget: Budget) -> list[Piece]:
+    volume = page.source.volume
+    excerpts = [excerpt for node in page.nodes for excerpt in volume.excerpts_under(node) if excerpt.node is node]
+    pieces = [Piece(page.source, each, page.reason, tuple(volume.passages(each)), whole=True) for each in excerpts]
+    return pieces if count_tokens(with_keys(pieces).text) <= budget.tokens else []
+
+
+def _openings(source: Source, nodes: Sequence[Node]) -> Iterator[Piece]:
     volume = source.volume
     used: set[int] = set()
-    for node in sorted(volume.tree.nodes, key=lambda node: (node.start - node.end, node.start)):
+    for node in sorted(nodes, key=lambda node: (node.start - node.end, node.start)):
         for excerpt in volume.excerpts_under(node):
             if excerpt.place in used:
                 break

@@ -37,6 +37,8 @@ class Chosen:
     """That the answer is likely to be printed with."""
     overview: bool
     """The question is about the documents as a whole."""
+    this_page: bool
+    """It is about the web page that the user has open."""
 
 
 async def choose_sections(inquiry: Inquiry, model: Model, view: View) -> Chosen:
@@ -44,7 +46,7 @@ async def choose_sections(inquiry: Inquiry, model: Model, view: View) -> Chosen:
     first, outlines = await _ask(inquiry, model, view)
     inquiry.restate(first.question)
     choices = await asyncio.to_thread(_checked, inquiry, first.sections, outlines)
-    for _ in range(0 if first.overview else MAX_OPENINGS):
+    for _ in range(0 if first.overview or first.this_page else MAX_OPENINGS):
         if not (folded := [choice for choice in choices if _is_folded(choice, outlines.get(choice.source))]):
             break
         inquiry.note("navigate", f"Opened {', '.join(choice.nodes[0].title for choice in folded)}.")
@@ -53,7 +55,7 @@ async def choose_sections(inquiry: Inquiry, model: Model, view: View) -> Chosen:
             break
         at = choices.index(folded[0])
         choices = [*choices[:at], *inner, *(choice for choice in choices[at:] if choice not in folded)]
-    return Chosen(choices, first.words, first.overview)
+    return Chosen(choices, first.words, first.overview, first.this_page)
 
 
 async def _ask(

@@ -27,6 +27,7 @@ class Navigation(BaseModel):
     sections: list[Section]
     words: list[str] = []
     overview: bool = False
+    this_page: bool = False
 
 
 def nodes_meant(section: Section, volume: Volume, outline: Outline) -> list[Node]:

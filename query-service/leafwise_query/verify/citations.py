@@ -7,6 +7,7 @@ from leafwise_core.boxes import boxes_of
 from leafwise_core.schemas.answers import Citation, Span
 from leafwise_core.schemas.events import CitationEvent, TokenEvent
 from leafwise_query.assemble.pieces import Quote
+from leafwise_query.library.web import url_of
 from leafwise_query.verify.checking import Checker, Verdict, claimed_figures
 from leafwise_query.verify.grounds import Ground, ground_of
 from leafwise_query.verify.markers import End, Keys, Part
@@ -128,9 +129,10 @@ def cite(quote: Quote, verified: bool, reason: str | None = None, calculation: s
         node=quote.node.id,
         title=quote.node.title,
         label=quote.node.label,
-        reference=reference_to(volume.lineage(quote.node), page.cited_number),
+        reference=reference_to(volume.lineage(quote.node), None if page.url else page.cited_number),
         page=page.cited_number,
         page_label=page.label,
+        url=url_of(volume, passage.block, passage.page),
         quote=passage.text,
         span=Span(page=passage.page, block=passage.block, start=passage.start, end=passage.end),
         boxes=boxes_of(volume.content, passage.block, passage.start, passage.end),

@@ -19,7 +19,7 @@ def parser() -> ArgumentParser:
 
     _serve(command("serve", "server:serve", "Run every service in this process, or just one."))
     _tree(command("tree", "trees:tree", "Print a file's section tree. Needs no server."))
-    _add(command("add", "adding:add", "Add files or folders to the library, and wait until they are indexed."))
+    _add(command("add", "adding:add", "Add files, folders or sites to the library, and wait until they are indexed."))
     _question(command("search", "questions:search", "Find the evidence for a question."))
     _question(command("ask", "questions:ask", "Answer a question, with citations."))
     _compare(command("compare", "comparing:compare", "Put questions to Leafwise and to classic RAG. Needs no server."))
@@ -42,7 +42,10 @@ def _tree(command: ArgumentParser) -> None:
 
 
 def _add(command: ArgumentParser) -> None:
-    command.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    command.add_argument("paths", nargs="+", metavar="PATH|URL")
+    command.add_argument("--max-pages", type=int, metavar="N", help="of a site")
+    command.add_argument("--include", action="append", metavar="PATTERN", help="only addresses that hold this")
+    command.add_argument("--exclude", action="append", metavar="PATTERN", help="no address that holds this")
     command.add_argument("--collection", help="made if it does not exist")
     _password(command)
     _server(command)

@@ -1,0 +1,165 @@
+"""From a start URL to its pages, nearest first, until there are no more or a limit is met."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable
+from urllib.parse import urlsplit
+
+from protego import Protego
+
+from leafwise_core.errors import InvalidError, LeafwiseError
+from leafwise_core.schemas.sites import Site
+from leafwise_core.urls import key_of
+from leafwise_document.site.addresses import Bounds
+from leafwise_document.site.fetching import AGENT
+from leafwise_document.site.manners import listed_pages, robots_of
+from leafwise_document.site.record import WebPage
+from leafwise_document.site.visiting import Visitor
+
+AT_ONCE = 4
+MAX_BYTES = 1 << 30
+# Failures and duplicates are no pages, and must end too.
+REQUESTS_A_PAGE = 3
+# A calendar or a search has one path and queries without end.
+MAX_QUERIES_A_PATH = 50
+MAX_DELAY_SECONDS = 120
+NEEDS_SCRIPT = "It is empty without JavaScript. To read it, install leafwise[browser] and Chromium."
+# Nothing went wrong with these: they are just not part of the site.
+_NOT_FAULTS = ("out_of_bounds", "not_a_page", "robots_disallowed")
+
+
+class Crawl:
+    def __init__(self, site: Site, visitor: Visitor) -> None:
+        self.pages: dict[str, WebPage] = {}
+        """By key, in the order in which they were found. Not all are to be indexed."""
+        self.failures: dict[str, str] = {}
+        self.warnings: list[str] = []
+        self.bounds = Bounds(site.url, site.include, site.exclude)
+        self._site = site
+        self._visitor = visitor
+        self._robots: dict[str, Protego] = {}
+        self._seen: set[str] = set()
+        self._queries: Counter[str] = Counter()
+        self._texts: set[int] = set()
+        self._requests = 0
+        self._deadline = time.monotonic() + 60 * site.max_minutes
+
+    async def run(self) -> AsyncIterator[float]:
+        """Yields the share done, as far as that can be known."""
+        start = await self._start()
+        listed = await listed_pages(
+            self.bounds, await self._robots_for(start.url), self._visitor.fetcher, self._site.max_pages
+        )
+        level = self._unseen([*start.links, *listed])
+        for _ in range(self._site.max_depth):
+            found: list[WebPage] = []
+            for at in range(0, len(level), AT_ONCE):
+                if limit := self._limit_met():
+                    self._stop(limit)
+                    return
+                found += filter(None, await self._batch(level[at : at + AT_ONCE]))
+                yield self._requests / max(min(len(self._seen), self._site.max_pages), self._requests)
+            level = self._unseen(link for page in found for link in page.links)
+        if level:
+            self.warnings.append(f"Pages over {self._site.max_depth} links from the start were left out (`max_depth`).")
+
+    async def _start(self) -> WebPage:
+        """Only this may lead to another host or folder, which then bounds the crawl."""
+        try:
+            page = await self._visitor.visit(self._site.url, self._polite)
+        except LeafwiseError as error:
+            raise InvalidError(error.code, f"{self._site.url} could not be read. {error.detail}") from error
+        if not self.bounds.holds(page.url):
+            self.bounds = Bounds(page.url, self._site.include, self._site.exclude)
+        self._seen |= {key_of(self._site.url), key_of(page.url)}
+        self._keep(page)
+        return page
+
+    async def _batch(self, urls: list[str]) -> list[WebPage | None]:
+        """Fetched together and kept in order, so that the result does not depend on which came first."""
+        self._requests += len(urls)
+        pages = await asyncio.gather(*map(self._tried, urls))
+        for page in filter(None, pages):
+            self._keep(page)
+        return pages
+
+    async def _tried(self, url: str) -> WebPage | None:
+        try:
+            return await self._visitor.visit(url, self._within_bounds)
+        except LeafwiseError as error:
+            kept = (
+                self._visitor.earlier.get(key_of(url)) if error.code in ("site_unreachable", "unknown_host") else None
+            )
+            if error.code not in _NOT_FAULTS:
+                self.failures[url] = error.detail + " The earlier copy was kept." * bool(kept)
+            return kept
+
+    def _keep(self, page: WebPage) -> None:
+        # A whole site that names its front page as canonical is mistaken, so that counts only for the same path.
+        canonical = page.canonical if page.canonical and self.bounds.holds(page.canonical) else page.url
+        key = key_of(
+            page.url
+            if key_of(canonical) == self.bounds.root and key_of(page.url).partition("?")[0] != self.bounds.root
+            else canonical
+        )
+        if page.needs_script:
+            self.failures[page.url] = NEEDS_SCRIPT
+        if key in self.pages and (key != key_of(page.url) or key == key_of(self.pages[key].url)):
+            return
+        if key not in self.pages and self._indexed() >= self._site.max_pages:
+            return
+        text = hash((page.title, *(block.text for block in page.blocks)))
+        if key in self.pages or text not in self._texts or not page.blocks:
+            self._texts.add(text)
+            self.pages[key] = page
+
+    def _unseen(self, links: Iterable[str]) -> list[str]:
+        fresh = []
+        for link in dict.fromkeys(links):
+            if (key := key_of(link)) not in self._seen and self.bounds.wants(link):
+                self._seen.add(key)
+                path = key.partition("?")[0]
+                self._queries[path] += 1
+                if self._queries[path] <= MAX_QUERIES_A_PATH:
+                    fresh.append(link)
+                elif self._queries[path] == MAX_QUERIES_A_PATH + 1:
+                    self.warnings.append(
+                        f"Only the first {MAX_QUERIES_A_PATH} query strings of {path or '/'} were read."
+                    )
+        return fresh
+
+    def _indexed(self) -> int:
+        return sum(page.indexable and bool(page.blocks) for page in self.pages.values())
+
+    def _limit_met(self) -> str | None:
+        most = self._site.max_pages
+        if self._indexed() >= most or self._requests >= REQUESTS_A_PAGE * most:
+            return "max_pages"
+        if time.monotonic() > self._deadline:
+            return "max_minutes"
+        return f"{MAX_BYTES >> 30} GB" if self._visitor.fetched_bytes > MAX_BYTES else None
+
+    def _stop(self, limit: str) -> None:
+        """A slow day must not cost a refresh the pages that it did not get to."""
+        self.warnings.append(f"The crawl stopped at its limit ({limit}), so some pages were not read.")
+        if limit != "max_pages":
+            for page in self._visitor.earlier.values():
+                if page.url not in self.failures:
+                    self._keep(page)
+
+    async def _within_bounds(self, url: str) -> None:
+        if not self.bounds.wants(url):
+            raise InvalidError("out_of_bounds", "It leads out of the site.")
+        await self._polite(url)
+
+    async def _polite(self, url: str) -> None:
+        if not (await self._robots_for(url)).can_fetch(url, AGENT):
+            raise InvalidError("robots_disallowed", "The site's robots.txt forbids crawling it.")
+
+    async def _robots_for(self, url: str) -> Protego:
+        host = urlsplit(url).netloc
+        if host not in self._robots:
+            self._robots[host] = await robots_of(url, self._visitor.fetcher)
+            self._visitor.fetcher.delay = min(self._robots[host].crawl_delay(AGENT) or 0, MAX_DELAY_SECONDS)
+        return self._robots[host]

@@ -1,0 +1,188 @@
+import shutil
+import time
+from contextlib import ExitStack, aclosing
+
+import pytest
+
+from leafwise_core.content import Content
+from leafwise_core.errors import InvalidError
+from leafwise_core.schemas.sites import Site
+from leafwise_document.site.binding import bind_site
+from leafwise_document.site.crawling import Crawl
+from leafwise_document.site.fetching import Fetcher
+from leafwise_document.site.guard import Guard, is_public
+from leafwise_document.site.parsing import parse_page
+from leafwise_document.site.record import packed
+from leafwise_document.site.rendering import Renderer
+from leafwise_document.site.visiting import Visitor
+from leafwise_tree.building import build_tree
+from support.pdfs import Pdf
+from support.processes import missing
+from support.websites import Website, html, moved
+
+
+async def to_loopback(host):
+    return ["127.0.0.1"]
+
+
+async def parse(*fetched):
+    return parse_page(*fetched)
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+        yield lambda pages: stack.enter_context(Website(pages))
+
+
+async def crawled(website, path="/", **options):
+    """Every name resolves to loopback, and only site.test may be crawled there."""
+    site = Site(url=f"http://site.test:{website.port}{path}", **options)
+    async with aclosing(Fetcher(Guard(["site.test"], to_loopback))) as fetcher, aclosing(Renderer(fetcher)) as renderer:
+        crawl = Crawl(site, Visitor(fetcher, renderer, parse, {}))
+        async for _ in crawl.run():
+            pass
+    record = packed(list(crawl.pages.values()))
+    return Content.decode(bind_site(record, list(crawl.pages), crawl.bounds.root, crawl.failures, crawl.warnings))
+
+
+def outline(content):
+    return ["  " * (node.depth - 1) + node.title for node in build_tree(content).nodes]
+
+
+async def test_paths_give_the_tree_and_each_pages_headings_continue_it(serve):
+    website = serve(
+        {
+            "/docs/": html(
+                "Home",
+                "/docs/guide/",
+                "/docs/guide/a",
+                "/docs/api-notes/x",
+                "/docs/api-notes/y",
+                "/docs/lone/z",
+                "/blog",
+            ),
+            "/docs/guide/": html("Guide", "<h2 id='why'>Why</h2>", "Because."),
+            **{f"/docs/{path}": html(path[-1].upper()) for path in ("guide/a", "api-notes/x", "api-notes/y", "lone/z")},
+        }
+    )
+    assert outline(await crawled(website, "/docs/")) == [
+        "Home",
+        "Guide",
+        "  Why",
+        "  A",
+        "api notes",
+        "  X",
+        "  Y",
+        "Z",
+    ]
+    assert "/blog" not in dict(website.log)
+
+
+async def test_one_page_is_stored_once_however_it_is_linked(serve):
+    links = ["/a/", "/a", "/a/index.html#top", "/a/?utm_source=x", "/old", "/print", "/copy"]
+    page = html("A", "The same words.")
+    printed = html("A, to print", "Words.", head='<link rel="canonical" href="/a/">')
+    website = serve({"/": html("Home", *links), "/a/": page, "/old": moved("/a/"), "/print": printed, "/copy": page})
+    assert outline(await crawled(website)) == ["Home", "A"]
+
+
+async def test_robots_noindex_patterns_and_the_sitemap_are_obeyed(serve):
+    website = serve({f"/{name}": html(name) for name in ("secret", "behind", "listed", "draft-1")})
+    website.pages |= {
+        "/robots.txt": "User-agent: *\nDisallow: /sec*\nCrawl-delay: 0.1",
+        "/sitemap.xml": f"<urlset><url><loc>http://site.test:{website.port}/listed</loc></url></urlset>",
+        "/": html("Home", "/secret", "/hidden", "/draft-1"),
+        "/hidden": html("Hidden", "/behind", head='<meta name="ROBOTS" content="noindex">'),
+    }
+    began = time.monotonic()
+    assert outline(await crawled(website, exclude=["draft-*"])) == ["Home", "listed", "behind"]
+    assert time.monotonic() - began >= 0.1 * (len(website.log) - 2)
+    assert not {"/secret", "/draft-1"} & dict(website.log).keys()
+
+
+async def test_flat_pages_hang_under_their_up_link_breadcrumb_or_contents_page(serve):
+    listing = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in "cba")
+    others = {f"/other{n}": html(f"Other {n}") for n in range(9)}
+    website = serve(
+        {
+            "/": html("Home", "/part", "/a", "/up", "/crumbs", *others),
+            "/part": html("Part", f"<ul>{listing}</ul>"),
+            "/up": html("Up", head='<link rel="up" href="/b">'),
+            "/crumbs": html("Crumbs", '<nav class="breadcrumbs"><a href="/">Home</a><a href="/a">A</a></nav>'),
+            **{f"/{name}": html(name.upper()) for name in "abc"},
+            **others,
+        }
+    )
+    assert outline(await crawled(website))[1:7] == ["Part", "  C", "  B", "    Up", "  A", "    Crumbs"]
+
+
+async def test_base_charset_linked_pdfs_and_repeated_text(serve):
+    notice = "All rights are reserved by the makers of this site."
+    pdf = Pdf().heading("1 Fees").paragraph("Ten euros. " * 30).heading("2 Terms").paragraph("A year. " * 30).to_bytes()
+    japanese = (200, {"Content-Type": "text/html; charset=euc-jp"}, html("窯の手引き", notice).encode("euc-jp"))
+    home = html("Home", "./ja", "./b", "./fees.pdf", notice, head='<base href="/x/">')
+    content = await crawled(serve({"/": home, "/x/ja": japanese, "/x/b": html("B", notice), "/x/fees.pdf": pdf}))
+    assert outline(content) == ["Home", "x", "  窯の手引き", "  B", "  fees.pdf", "    1 Fees", "    2 Terms"]
+    assert notice not in [block.text for block in content.blocks]
+    assert content.pages[-1].url.endswith("/x/fees.pdf#page=1")
+
+
+async def test_an_endless_calendar_ends_and_a_failing_page_is_listed(serve):
+    busy = iter([(429, {"Retry-After": "0"}, ""), html("Patient")])
+    website = serve(
+        {
+            "/": html("Home", "/day?1", "/gone", "/loop", "/busy"),
+            "/day": lambda path: html(path, f"/day?{int(path[5:]) + 1}"),
+            "/loop": moved("/loop"),
+            "/busy": lambda _: next(busy),
+        }
+    )
+    content = await crawled(website, max_pages=10)
+    assert (len(content.pages), "Patient" in outline(content)) == (10, True)
+    assert sorted(content.failures.values()) == ["It answered 404 Not Found.", "Its redirects do not end."]
+    assert "max_pages" in content.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "127.0.0.2",
+        "10.1.2.3",
+        "169.254.0.9",
+        "100.64.0.1",
+        "::1",
+        "::ffff:10.0.0.1",
+        "fd00::1",
+        "64:ff9b::a00:1",
+        "0.0.0.0",
+    ],
+)
+def test_only_the_public_internet_is_public(address):
+    assert (is_public(address), is_public("93.184.216.34")) == (False, True)
+
+
+async def test_a_redirect_to_a_host_that_is_not_listed_is_refused_before_any_connection(serve):
+    inner = serve({"/": html("Inner")})
+    with pytest.raises(InvalidError, match="LEAFWISE_CRAWL_ALLOW_HOSTS"):
+        await crawled(serve({"/": moved(f"http://inner.test:{inner.port}/")}))
+    assert inner.log == []
+
+
+SCRIPTED = "<html><body><div id=app></div><script src='/app.js'></script></body></html>"
+
+
+async def test_a_page_that_needs_scripts_is_rendered_in_a_browser_that_cannot_reach_other_hosts(serve):
+    if not shutil.which("chromium"):
+        missing("Chromium is not on the PATH.")
+    inner = serve({"/": "secret"})
+    script = f"""app.innerHTML = "<h1>Drawn by a script</h1>";
+        fetch("{inner.url}/").catch(() => 0); new WebSocket("ws://127.0.0.1:{inner.port}/");"""
+    website = serve({"/": SCRIPTED, "/app.js": (200, {"Content-Type": "text/javascript"}, script)})
+    assert (outline(await crawled(website)), inner.log) == (["Drawn by a script"], [])
+
+
+async def test_without_a_browser_such_a_page_is_reported(serve, monkeypatch):
+    monkeypatch.setattr("leafwise_document.site.rendering.find_spec", lambda _: None)
+    with pytest.raises(InvalidError, match="empty without JavaScript"):
+        await crawled(serve({"/": SCRIPTED}))

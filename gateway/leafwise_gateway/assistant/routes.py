@@ -1,0 +1,130 @@
+"""The script, and the one route that it calls."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
+from importlib.resources import files
+from typing import Annotated
+
+from fastapi import APIRouter, Request, Response
+from fastapi.sse import format_sse_event
+from pydantic import Field, StringConstraints, ValidationError
+
+from leafwise_core.errors import ForbiddenError, LeafwiseError, NotFoundError, UnavailableError
+from leafwise_core.schemas.answers import Exchange, QueryRequest, Question
+from leafwise_core.schemas.base import Input, invalid
+from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, ResetEvent, TokenEvent
+from leafwise_core.schemas.sites import Assistant
+from leafwise_core.schemas.usage import Usage
+from leafwise_core.web import explained, problem_response
+from leafwise_gateway.dependencies import Gateway, Id, TheGateway
+from leafwise_gateway.openapi import problems
+from leafwise_gateway.streaming import PatientStream
+
+router = APIRouter(prefix="/assistant", tags=["assistant"])
+
+FAILED = "The assistant could not answer. Try again soon."
+
+# The event loop holds its tasks only weakly, and these outlive a visitor who leaves.
+_answering: set[asyncio.Task[None]] = set()
+
+
+class VisitorQuestion(Input):
+    question: Question
+    current_url: Annotated[str, StringConstraints(max_length=2000)] | None = None
+    history: list[Exchange] = Field(default_factory=list, max_length=4)
+    """The visitor's browser keeps it. Nothing that a visitor asks is stored as a conversation."""
+
+
+@router.get("/widget.js", include_in_schema=False)
+async def get_script() -> Response:
+    script = (files(__package__) / "widget.js").read_bytes()
+    return Response(script, headers={"Cache-Control": "public, max-age=3600"}, media_type="text/javascript")
+
+
+@router.post("/{doc_id}/ask", responses=problems(403, 422, 429))
+async def ask_assistant(request: Request, gateway: TheGateway, doc_id: Id) -> Response:
+    """Takes `question`, `current_url` and `history` as JSON, under any content type, so a browser need not ask first.
+
+    Gives server-sent events: `citation`, `token`, `reset`, and then `done` or `error`.
+    """
+    origin = request.headers.get("origin", "").lower()
+    assistant = await _assistant(gateway, doc_id, origin)
+    headers = {"Access-Control-Allow-Origin": origin, "Vary": "Origin", "Cache-Control": "no-store"}
+    try:
+        gateway.allowance.count(doc_id, request.client.host if request.client else "", assistant)
+        events = await _begin(gateway, doc_id, assistant, _parsed(await request.body()))
+    except LeafwiseError as error:
+        return problem_response(
+            error if error.status < 500 else UnavailableError("service_unavailable", FAILED), headers
+        )
+    return PatientStream(events, headers=headers | {"X-Accel-Buffering": "no"}, media_type="text/event-stream")
+
+
+async def _assistant(gateway: Gateway, doc_id: int, origin: str) -> Assistant:
+    """A stranger cannot tell a document that is not there from one that has no assistant."""
+    try:
+        site = (await gateway.peers.storage.get_document(doc_id)).site
+    except NotFoundError:
+        site = None
+    if not site or origin not in site.assistant.origins:
+        raise ForbiddenError("assistant_off", "This site has no assistant for pages of this origin.")
+    return site.assistant
+
+
+def _parsed(body: bytes) -> VisitorQuestion:
+    try:
+        return VisitorQuestion.model_validate_json(body)
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
+
+
+async def _begin(gateway: Gateway, doc_id: int, assistant: Assistant, asked: VisitorQuestion) -> AsyncIterator[bytes]:
+    """The answer runs to its end and is charged even if the visitor leaves, or leaving would evade the cap."""
+    storage, slot = gateway.peers.storage, ExitStack()
+    slot.enter_context(gateway.allowance.running(doc_id, await storage.charge_assistant(doc_id, Usage()), assistant))
+    outbox: asyncio.Queue[bytes] = asyncio.Queue()
+    request = QueryRequest(question=asked.question, doc_ids=[doc_id], current_url=asked.current_url)
+
+    async def answer() -> None:
+        with slot:
+            try:
+                async for event in gateway.peers.query.answer(request, asked.history):
+                    if isinstance(event, DoneEvent):
+                        await storage.charge_assistant(doc_id, event.result.usage)
+                    if shown := _public(event):
+                        outbox.put_nowait(_encoded(shown))
+            except Exception as error:
+                explained(error)
+                outbox.put_nowait(_encoded({"type": "error", "detail": FAILED}))
+            finally:
+                outbox.put_nowait(b"")
+
+    async def sent() -> AsyncIterator[bytes]:
+        while chunk := await outbox.get():
+            yield chunk
+
+    _answering.add(task := asyncio.create_task(answer()))
+    task.add_done_callback(_answering.discard)
+    return sent()
+
+
+def _public(event: AnswerEvent) -> dict[str, object] | None:
+    """Warnings, the trace and the cost are the owner's business."""
+    match event:
+        case TokenEvent():
+            return {"type": "token", "text": event.text}
+        case CitationEvent():
+            return {
+                "type": "citation",
+                "number": event.number,
+                **event.citation.model_dump(include={"title", "url", "quote", "verified"}),
+            }
+        case ResetEvent() | DoneEvent():
+            return {"type": event.type}
+    return None
+
+
+def _encoded(event: dict[str, object]) -> bytes:
+    return format_sse_event(event=str(event["type"]), data_str=json.dumps(event))

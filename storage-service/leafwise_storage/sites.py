@@ -1,0 +1,49 @@
+"""Documents that are websites: their options, their schedule, and what their assistants spend."""
+
+from datetime import timedelta
+
+from sqlalchemy import Connection, update
+
+from leafwise_core.errors import NotFoundError
+from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.sites import SITE, Site, SiteOptions, Spending
+from leafwise_core.schemas.usage import Usage
+from leafwise_storage import access, documents, tables
+from leafwise_storage.columns import now
+from leafwise_storage.transactions import Record
+
+
+def change(db: Connection, doc_id: int, options: SiteOptions) -> Document:
+    before, given = _site(db, doc_id).site, options.model_dump(exclude_unset=True)
+    changed = before | given | {"assistant": before["assistant"] | given.get("assistant", {})}
+    return documents.save(db, doc_id, site=Site.model_validate(changed).model_dump())
+
+
+def due(db: Connection) -> list[int]:
+    """The time runs from a site's last change, so a refresh that fails is not tried again at once."""
+    columns = tables.documents.c
+    idle = access.documents().where(columns.media_type == SITE, columns.pending_version.is_(None))
+    return [
+        row.id
+        for row in db.execute(idle)
+        if (hours := row.site["refresh_hours"]) and row.updated_at + timedelta(hours=hours) <= now()
+    ]
+
+
+def charge(db: Connection, doc_id: int, usage: Usage) -> Spending:
+    today = now().date().isoformat()
+    before = Spending.model_validate(_site(db, doc_id).assistant_spending or {})
+    before = before if before.day == today else Spending()
+    tokens = before.tokens + usage.input_tokens + usage.output_tokens
+    after = Spending(day=today, usd=before.usd + (usage.cost_usd or 0), tokens=tokens)
+    db.execute(
+        update(tables.documents).where(tables.documents.c.id == doc_id).values(assistant_spending=after.model_dump())
+    )
+    return after
+
+
+def _site(db: Connection, doc_id: int) -> Record:
+    row = access.document(db, doc_id, lock=True)
+    if not row.site:
+        raise NotFoundError("site_not_found", f"Document {doc_id} is a file, not a site.")
+    return row

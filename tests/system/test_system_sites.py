@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from support.annual_report import careful_reader
+from support.api import ok, refusal
+from support.websites import Website, html
+
+ORIGIN = {"Origin": "https://shop.example"}
+
+
+@pytest.fixture
+def website():
+    pages = {
+        "/": html("Harbour Tiles", "/shipping", "/returns", "/jobs"),
+        "/shipping": html(
+            "Shipping", "We are quick.", '<h2 id="abroad">Abroad</h2>', "Parcels to Norway take nine days."
+        ),
+        "/returns": html("Returns", "Broken tiles are replaced without charge."),
+        "/jobs": html("Jobs", "We are hiring a kiln operator."),
+    }
+    with Website(pages) as website:
+        yield website
+
+
+@pytest.fixture
+def site_id(api, website):
+    return ok(api.post("/api/sites?wait=true", json={"url": website.url}))["doc_id"]
+
+
+def refresh(api, site_id):
+    return ok(api.post(f"/api/sites/{site_id}/refresh?wait=true"))
+
+
+def test_a_citation_is_a_url_with_its_anchor(api, website, site_id):
+    citation = api.ask("How long do parcels to Norway take?")["citations"][0]
+    assert (citation["url"], citation["reference"]) == (f"{website.url}/shipping#abroad", "Abroad")
+
+
+def test_a_refresh_fetches_only_what_changed_and_a_site_that_is_down_loses_nothing(api, website, site_id):
+    website.log.clear()
+    website.pages |= {
+        "/returns": html("Returns", "Broken tiles are refunded."),
+        "/jobs": (410, {}, ""),
+        "/shipping": (500, {}, ""),
+    }
+    assert refresh(api, site_id)["num_pages"] == 3
+    assert [path for path, status in website.log if status == 200] == ["/returns"]
+    assert "refunded" in api.ask("broken tiles")["answer"]
+    assert ok(api.get(f"/api/sites/{site_id}/failures"))["total"] == 2
+
+    website.pages["/"] = (503, {}, "")
+    assert refresh(api, site_id)["error"]["code"] == "site_unreachable"
+    assert "nine days" in api.ask("parcels to Norway")["answer"]
+
+
+def test_the_model_decides_that_a_question_is_about_the_open_page(api, website, site_id, model):
+    model.queue({"sections": [], "this_page": True}, "Ils les remplacent [s2].")
+    answer = api.ask("Résume cette page", current_url=f"{website.url}/returns/?utm_source=mail#top")
+    assert "open: 3 | Returns" in model.requests[0].text
+    assert "Norway" not in model.requests[1].text
+    assert answer["citations"][0]["url"] == f"{website.url}/returns"
+
+
+def test_an_address_that_may_not_be_crawled_is_refused_at_once(api, website):
+    assert refusal(api.post("/api/sites", json={"url": "file:///etc/hosts"})) == (422, "bad_url")
+    assert refusal(api.post("/api/sites", json={"url": f"http://localhost:{website.port}/"})) == (
+        422,
+        "address_not_allowed",
+    )
+    assert (api.documents(), website.log) == ([], [])
+
+
+def test_the_assistant_is_for_one_site_its_listed_origins_and_within_its_limits(api, site_id, doc_id, model):
+    def ask(to=site_id, headers=ORIGIN, **fields):
+        return api.post(
+            f"/assistant/{to}/ask", content=json.dumps({"question": "New kilns?", **fields}), headers=headers
+        )
+
+    assert refusal(ask()) == (403, "assistant_off")
+    limits = {"origins": [ORIGIN["Origin"]], "questions_per_minute": 3, "daily_tokens": 100}
+    ok(api.patch(f"/api/sites/{site_id}", json={"assistant": limits}))
+    assert (
+        refusal(ask(to=doc_id)) == refusal(ask(headers={"Origin": "https://other.example"})) == (403, "assistant_off")
+    )
+    assert refusal(api.get("/api/documents", headers=ORIGIN)) == (403, "origin_not_allowed")
+    assert refusal(ask(doc_ids=[doc_id])) == (422, "invalid_request")
+
+    model.responder = careful_reader
+    reply = ask()
+    assert (reply.headers["access-control-allow-origin"], "event: done" in reply.text) == (ORIGIN["Origin"], True)
+    assert "1,577" not in model.requests[0].text
+    assert [refusal(ask()) for _ in range(2)] == [(429, "daily_cap_reached"), (429, "rate_limited")]
