@@ -51,7 +51,7 @@ def measure_time(path: Path, folder: Path, repeats: int) -> str:
             pictures.append((file, scan.scale * 72))
     if not pictures:
         return "no page goes to OCR"
-    works = partial(tesseract_alone, pictures), partial(read, path)
+    works: list[Callable[[], object]] = [partial(tesseract_alone, pictures), partial(read, path)]
     alone, whole = map(median, zip(*(map(processor_seconds, works) for _ in range(repeats)), strict=True))
     return f"{len(pictures)} scans, Tesseract {alone:.2f} s, read {whole:.2f} s, {whole / alone - 1:+.0%}"
 

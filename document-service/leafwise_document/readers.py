@@ -26,8 +26,8 @@ ADMITTING_WORKERS = 2
 TIMEOUT_SECONDS = 60.0
 SECONDS_PER_ITEM = 0.5
 BYTES_PER_ITEM = 100_000
-# At worst Tesseract is asked how a page lies, and then reads it all four ways up.
-ITEMS_PER_SCAN = round(5 * tesseract.SECONDS_PER_RUN / SECONDS_PER_ITEM)
+# At worst Tesseract is asked how a page lies, reads it all four ways up, and then reads its shaded parts.
+ITEMS_PER_SCAN = round(6 * tesseract.SECONDS_PER_RUN / SECONDS_PER_ITEM)
 ITEMS_PER_IMAGE = 4
 
 

@@ -50,7 +50,7 @@ def bind(sheets: list[Sheet]) -> tuple[list[Page], list[Block], list[Jump]]:
     ]
     for sheet in sheets:
         sheet.page.unread = sheet.gap is not None
-    steady_scans([block for blocks in blocks_by_page for block in blocks])
+    steady_scans(blocks_by_page)
     mark_running(pages, blocks_by_page)
     mark_stamps([block for sheet in sheets for block in sheet.asides])
     label_pages(pages, blocks_by_page)

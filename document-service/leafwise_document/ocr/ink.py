@@ -2,7 +2,7 @@
 
 import re
 
-from PIL import Image, ImageChops, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from leafwise_document.ocr.tesseract import Word
 
@@ -16,6 +16,8 @@ REDUCTION, STRIP = 3, 60
 SIDEWAYS_RATIO, UPSIDE_DOWN_RATIO = 1.1, 1.15
 # The rows between a line's baseline and the top of its small letters have this share of its darkest row's ink.
 CORE_SHARE = 0.5
+# Shading is darker than this share of the paper's brightness, throughout bars too long for a letter and too thick for a rule.
+SHADE, BAR, MIN_SHADED_SHARE = 0.75, (30, 5), 0.001
 
 _LINE_OF_ROWS = re.compile(rb"[^\x00-\x04]{6,40}")
 
@@ -23,6 +25,22 @@ _LINE_OF_ROWS = re.compile(rb"[^\x00-\x04]{6,40}")
 def is_blank(thumbnail: Image.Image) -> bool:
     changes = (ImageChops.difference(thumbnail, ImageChops.offset(thumbnail, *step)) for step in ((1, 0), (0, 1)))
     return min(sum(change.histogram()[MIN_CONTRAST:]) for change in changes) < MIN_EDGES
+
+
+def has_shading(image: Image.Image) -> bool:
+    small = image.reduce(REDUCTION)
+    limit = SHADE * ImageStat.Stat(small).median[0]
+    bars = small.point(lambda level: 255 * (level < limit)).reduce(BAR)
+    return bars.histogram()[255] > MIN_SHADED_SHARE * bars.width * bars.height
+
+
+def without(image: Image.Image, words: list[Word]) -> Image.Image:
+    """Each is painted over in the shade that lies around it."""
+    rest = image.copy()
+    for word in words:
+        box = (int(word.left) - 1, int(word.top) - 1, int(word.right) + 1, int(word.bottom) + 1)
+        rest.paste(image.getpixel((max(box[0] - REDUCTION, 0), max(box[1], 0))) or 0, box)
+    return rest
 
 
 def upright(image: Image.Image, turns: int) -> Image.Image:
@@ -57,12 +75,14 @@ def _gathering(rows: bytes) -> int:
 
 
 def stroke_width(image: Image.Image, word: Word) -> float:
-    """In pixels: twice the ink's area over the length of its outline."""
-    box = (int(word.left), int(word.top), int(word.right), int(word.bottom))
-    if box[2] <= box[0] or box[3] <= box[1]:
+    """In pixels: twice the amount of ink over the length of its outline. Blur spreads ink, but adds none."""
+    left, top, right, bottom = word.left - 1, word.top - 1, word.right + 1, word.bottom + 1
+    grey = image.crop((max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)))
+    shades = [level for level, count in enumerate(grey.histogram()) if count]
+    if len(shades) < 2:
         return 0.0
-    grey = ImageOps.autocontrast(image.crop(box))
-    ink = ImageOps.expand(grey.convert("1", dither=Image.Dither.NONE), 1, fill=255)
+    paper, middle = shades[-1], (shades[0] + shades[-1]) // 2
+    amount = sum((paper - level) * count for level, count in enumerate(grey.histogram())) / paper
+    ink = grey.point([0] * (middle + 1) + [255] * (255 - middle), "1")
     edges = (ImageChops.logical_xor(ink, ImageChops.offset(ink, *step)) for step in ((1, 0), (0, 1)))
-    outline = sum(ink.width * ink.height - edge.histogram()[0] for edge in edges)
-    return 2 * ink.histogram()[0] / max(outline, 1)
+    return 2 * amount / sum(ink.width * ink.height - edge.histogram()[0] for edge in edges)

@@ -1,5 +1,6 @@
 """A picture of a page to its sheet."""
 
+import re
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -10,7 +11,7 @@ from leafwise_document.layout.blocks import page_blocks
 from leafwise_document.layout.fields import Field, with_fields
 from leafwise_document.layout.sheets import Sheet, turn
 from leafwise_document.ocr import tesseract
-from leafwise_document.ocr.ink import likely_turns, upright
+from leafwise_document.ocr.ink import has_shading, likely_turns, upright, without
 from leafwise_document.ocr.runs import Frame, runs_of
 from leafwise_document.ocr.tesseract import TextLine
 
@@ -19,6 +20,9 @@ POINTS_PER_INCH = 72
 SURE, LEGIBLE = 65, 50
 # With fewer doubtful words than this, the page is a picture, and nothing on it was missed.
 MIN_MISSED_WORDS = 20
+
+# A drawing yields stray letters, but seldom a figure or a word.
+_SUBSTANCE = re.compile(r"\d|\w{3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,10 @@ class Scan:
     scale: float
     """Pixels to a point."""
     fields: list[Field]
+
+    @property
+    def dpi(self) -> float:
+        return self.scale * POINTS_PER_INCH
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +61,9 @@ def read_scan(scan: Scan, languages: str) -> Sheet:
     if best.confidence < LEGIBLE:
         missed = best.failed or sum(len(line.words) for line in best.lines) >= MIN_MISSED_WORDS
         return replace(scan.sheet, gap="illegible" if missed else None)
+    lines = best.lines + (_skipped_lines(best, scan.dpi, languages) if has_shading(best.image) else [])
     frame = Frame.of(best.lines, scan.scale)
-    runs = runs_of([line for line in best.lines if _runs_across(line)], best.image, frame)
+    runs = runs_of(list(filter(_runs_across, lines)), best.image, frame)
     blocks = page_blocks(runs, scan.sheet.page.number)
     for block in blocks:
         for line in block.lines:
@@ -70,21 +79,27 @@ def read_scan(scan: Scan, languages: str) -> Sheet:
 
 def _best_attempt(scan: Scan, languages: str) -> _Attempt:
     """Asking Tesseract how a page lies adds a third to its time, so it is asked only when our guess reads badly."""
-    dpi = scan.scale * POINTS_PER_INCH
 
     def attempt(turns: int) -> _Attempt:
         image = upright(scan.image, turns)
-        lines = tesseract.recognise(image, dpi, languages)
+        lines = tesseract.recognise(image, scan.dpi, languages)
         return _Attempt(turns, image, lines or [], lines is None)
 
     best = attempt(guess := likely_turns(scan.image))
     if best.confidence >= SURE or best.failed or not (best.lines or guess):
         return best
-    told = tesseract.orientation(scan.image, dpi)
+    told = tesseract.orientation(scan.image, scan.dpi)
     for turns in range(4) if told is None else [told]:
         if turns != guess and best.confidence < SURE:
             best = max(best, attempt(turns), key=lambda each: each.confidence)
     return best
+
+
+def _skipped_lines(first: _Attempt, dpi: float, languages: str) -> list[TextLine]:
+    """Tesseract takes a shaded table for a photograph, and leaves it out. So it is shown what it has not read."""
+    rest = without(first.image, [word for line in first.lines for word in line.words])
+    lines = tesseract.recognise(rest, dpi, languages, scattered=True) or []
+    return [line for line in lines if line.confidence >= SURE and any(_SUBSTANCE.search(w.text) for w in line.words)]
 
 
 def _runs_across(line: TextLine) -> bool:

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from statistics import fmean, median
+from math import isclose
+from statistics import median
 
 from PIL.Image import Image
 
 from leafwise_core.content import Line, Style
 from leafwise_document.layout.marks import BARE_MARKER, FIGURE
 from leafwise_document.layout.runs import UNSPACED, Run, Span, main_style
-from leafwise_document.layout.sizes import SCANNED, steady
+from leafwise_document.layout.sizes import MAX_WAVER, SCANNED, steady
 from leafwise_document.ocr.ink import stroke_width
 from leafwise_document.ocr.tesseract import TextLine, Word
 
@@ -18,8 +19,8 @@ from leafwise_document.ocr.tesseract import TextLine, Word
 CAPITAL, LINE_HEIGHT, ASCENT, DESCENT = 0.7, 0.92, 0.85, 0.25
 # In ems. A wider gap between the ink of two words ends a run; between two figures, a narrower one does.
 RUN_GAP, FIGURE_GAP = 1.5, 0.7
-# Bold strokes are about half as wide again as the page's usual ones. One word's measure is less sure than a line's.
-BOLD_LINE, BOLD_WORD = 1.18, 1.25
+# Bold strokes are 1.2 to 1.5 times as wide as regular ones. The measure of a few words is surer than that of one.
+BOLD_LINE, BOLD_WORD, MIN_LINE_WORDS = 1.12, 1.25, 3
 # Tesseract makes such lines of drawings, stamps and specks.
 MIN_LINE_CONFIDENCE = 40
 
@@ -55,11 +56,11 @@ def runs_of(lines: list[TextLine], image: Image, frame: Frame) -> list[Run]:
     lines = [line for line in map(_tidied, lines) if _is_text(line)]
     if not lines:
         return []
-    measured = [max(round(_size(line) / frame.scale, 1), 1.0) for line in lines]
+    measured = [max(round(size / frame.scale, 1), 1.0) for size in _sizes(lines)]
     steadied = steady(zip(measured, (_length(line.words) for line in lines), strict=True))
     sizes = [steadied[size] for size in measured]
     strokes = [[stroke_width(image, word) for word in line.words] for line in lines]
-    usual_stroke = median(stroke for line in strokes for stroke in line) or 1.0
+    usual_stroke = _lower_third([stroke for line in strokes for stroke in line]) or 1.0
     usual_size = median(size for size, line in zip(sizes, lines, strict=True) for _ in line.words)
     runs = []
     for line, size, widths in zip(lines, sizes, strokes, strict=True):
@@ -72,26 +73,64 @@ def runs_of(lines: list[TextLine], image: Image, frame: Frame) -> list[Run]:
 
 
 def _tidied(line: TextLine) -> TextLine:
-    """Tesseract knows no bullets, and takes a table's rules for letters."""
+    """Tesseract knows no bullets, and takes rules and specks for letters."""
     line.words = [word for word in line.words if word.text.strip("|_")]
+    if line.words and line.words[0].text in ".,:":
+        del line.words[0]
     if len(line.words) > 1 and _LIKE_BULLET.fullmatch(line.words[0].text) and line.words[1].text[0].isupper():
         line.words[0].text = "•"
     return line
 
 
 def _is_text(line: TextLine) -> bool:
-    if not any(character.isalnum() for word in line.words for character in word.text):
-        return False
-    confidence = fmean([word.confidence for word in line.words], [len(word.text) for word in line.words])
-    return confidence >= MIN_LINE_CONFIDENCE
+    has_letters = any(character.isalnum() for word in line.words for character in word.text)
+    return has_letters and line.confidence >= MIN_LINE_CONFIDENCE
 
 
 def _length(words: list[Word]) -> int:
     return sum(len(word.text) for word in words)
 
 
-def _size(line: TextLine) -> float:
-    """By the height of its tall letters. Tesseract's own figure is a third too high for a line of capitals."""
+def _lower_third(values: list[float]) -> float:
+    """Unlike the median, it is a regular word's even where half of the page is bold."""
+    return sorted(values)[len(values) // 3]
+
+
+def _sizes(lines: list[TextLine]) -> list[float]:
+    """In pixels. Heights are coarse and widths vary by font, so a line departs from the body as far as both do.
+
+    The lines of one sentence share a size.
+    """
+    heights, widths = [_size_by_height(line) for line in lines], [_size_by_width(line) for line in lines]
+    body_height, body_width = (
+        median(size for size, line in zip(sizes, lines, strict=True) for _ in line.words) for sizes in (heights, widths)
+    )
+    sentences: list[list[float]] = []
+    for line, height, width in zip(lines, heights, widths, strict=True):
+        size = median([height, body_height * width / (body_width or 1), body_height])
+        if sentences and line.words[0].text[0].islower() and isclose(size, sentences[-1][-1], rel_tol=MAX_WAVER):
+            sentences[-1].append(size)
+        else:
+            sentences.append([size])
+    return [median(sizes) for sizes in sentences for _ in sizes]
+
+
+def _size_by_width(line: TextLine) -> float:
+    ems = sum(_ems(character) for word in line.words for character in word.text)
+    return sum(word.right - word.left for word in line.words) / ems
+
+
+def _ems(character: str) -> float:
+    """About its width in a book's type."""
+    if character in "fijlrtI.,:;'’!()[]/-":
+        return 0.3
+    if character in "mwMW%—":
+        return 0.8
+    return 1.0 if character >= "\u2e80" else 0.68 if character.isupper() else 0.5
+
+
+def _size_by_height(line: TextLine) -> float:
+    """That of its tall letters. Tesseract's own figure is a third too high for a line of capitals."""
     tall = [word for word in line.words if _TALL.search(word.text) and not _OVERSHOOTS.search(word.text)]
     heights = [min(line.baseline((word.left + word.right) / 2), word.bottom) - word.top for word in tall]
     return median(heights) / CAPITAL if heights else line.height / LINE_HEIGHT
@@ -110,7 +149,8 @@ def _bold_words(words: list[Word], weights: list[float]) -> int:
     """How many open the run in bold: all, those of a run-in heading, or none."""
     start = int(len(words) > 1 and bool(BARE_MARKER.fullmatch(words[0].text)))
     letters = [(weight, len(word.text)) for word, weight in zip(words, weights, strict=True)][start:]
-    if sum(length for weight, length in letters if weight > BOLD_LINE) > 0.75 * _length(words[start:]):
+    limit = BOLD_LINE if len(letters) >= MIN_LINE_WORDS else BOLD_WORD
+    if sum(length for weight, length in letters if weight > limit) > 0.75 * _length(words[start:]):
         return len(words)
     lead = next((at for at in range(start, len(words)) if weights[at] < BOLD_WORD), len(words))
     return lead if _length(words[start:lead]) > 3 else 0

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from statistics import fmean
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
@@ -44,6 +45,10 @@ class TextLine:
     slope: float
     intercept: float
 
+    @property
+    def confidence(self) -> float:
+        return fmean([word.confidence for word in self.words], [len(word.text) for word in self.words])
+
     def baseline(self, x: float) -> float:
         return self.intercept + self.slope * x
 
@@ -67,9 +72,10 @@ def checked_languages(setting: str) -> str:
     return "+".join(wanted)
 
 
-def recognise(image: "Image", dpi: float, languages: str) -> list[TextLine] | None:
-    """None if Tesseract fails on the picture."""
-    options = ["--dpi", str(round(dpi)), "-l", languages, "-c", "tessedit_create_hocr=1"]
+def recognise(image: "Image", dpi: float, languages: str, scattered: bool = False) -> list[TextLine] | None:
+    """None if Tesseract fails. Looking for `scattered` words skips no part of a page, but drops lone letters."""
+    layout = "11" if scattered else "3"
+    options = ["--dpi", str(round(dpi)), "-l", languages, "--psm", layout, "-c", "tessedit_create_hocr=1"]
     try:
         page = ElementTree.fromstring(_run(["-", "-", *options], image) or b"")
     except ElementTree.ParseError:

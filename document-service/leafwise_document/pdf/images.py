@@ -94,7 +94,7 @@ def _resolution(image: Image.Image) -> tuple[float, float]:
 def _on_paper(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         deep = image.convert("F")
-        brightest = max(deep.getextrema()[1], 1)  # type: ignore[type-var]
+        brightest = max(deep.getextrema()[1], 1)
         return deep.point(lambda level: level * (255 / brightest)).convert("L")  # type: ignore[operator]
     if image.has_transparency_data:
         return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
