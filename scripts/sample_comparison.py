@@ -17,5 +17,5 @@ PUBLIC = Path(__file__).parent.parent / "frontend/public"
 if __name__ == "__main__":
     contents = {"sample.pdf": read(PUBLIC / "sample.pdf")}
     cases = read_cases(PUBLIC / "sample-questions.jsonl", list(contents))
-    report = asyncio.run(compare(cases, contents, Settings(), MiniLM()))
+    report = asyncio.run(compare(cases, contents, Settings(), MiniLM(threads=1)))
     (PUBLIC / "sample-comparison.json").write_text(report.model_dump_json(indent=2) + "\n", encoding="utf-8")
