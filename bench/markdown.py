@@ -15,7 +15,7 @@ from leafwise import Index
 
 CHARACTERS = 1_000_000
 HEADINGS = 750
-ROUNDS = 300
+ROUNDS = 200
 LOOKUPS = 20_000
 LEVELS = (1, 2, 3, 3, 2, 3, 3, 4, 2, 3)
 WORDS = (

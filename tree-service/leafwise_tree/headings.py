@@ -2,21 +2,20 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+
+import msgspec
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(msgspec.Struct, frozen=True, gc=False):
     block: int
     title: str
     level: int
     """Only the order matters: a heading stands under the nearest earlier one of a lower level."""
 
 
-@dataclass(frozen=True, slots=True)
-class Outline:
+class Outline(msgspec.Struct, frozen=True):
     """Headings in reading order, each on a block of its own, and the evidence that gave them."""
 
     headings: list[Heading]

@@ -1,6 +1,6 @@
 """The outline that a format itself declares, filled in from the type where an author set headings by hand."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from leafwise_core.content import Block, Content
 from leafwise_tree.candidates import MAX_RUN_IN_CHARACTERS, without_stop

@@ -1,7 +1,8 @@
 """Bookmarks are the author's word, but often only on the top level. The pages fill in the rest."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from leafwise_core.content import Content
 from leafwise_tree.confidence import coverage

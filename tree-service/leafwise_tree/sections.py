@@ -1,15 +1,15 @@
 """Headings to sections: where each starts and how deep it stands, before any has an id."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from leafwise_core.content import Content
 from leafwise_tree.headings import Heading
 from leafwise_tree.numbering import number_of
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(msgspec.Struct, frozen=True, gc=False):
     start: int
     """Its first block. Its own text runs to the next section's."""
     title: str

@@ -10,6 +10,8 @@ from leafwise_document.word.styles import Role, Styles, integer, is_on, look_of,
 # Besides what was deleted: properties, the second copy of a drawing, and the reading above a Japanese word.
 UNREAD = frozenset({"del", "moveFrom", "pPr", "rPr", "sdtPr", "Fallback", "rt"})
 MAX_INSTRUCTION_CHARACTERS = 40
+MAX_FIELD_DEPTH = 20
+"""Word's own limit. Only fields that were never closed pile up deeper."""
 
 _GENERATED = ("TOC", "INDEX", "TOA")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -99,7 +101,7 @@ class Runs:
         return ""
 
     def _is_shown(self) -> bool:
-        return all(each.in_result and not _is_generated(each.instruction) for each in self._fields)
+        return all(each.in_result and not _is_generated(each.instruction) for each in self._fields[-MAX_FIELD_DEPTH:])
 
 
 def _is_generated(instruction: str) -> bool:

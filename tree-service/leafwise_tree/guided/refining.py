@@ -1,7 +1,8 @@
 """When the model is asked, and which outline is kept."""
 
 import asyncio
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from leafwise_core.content import Content
 from leafwise_core.errors import ModelError
