@@ -18,7 +18,7 @@ _EXAMPLES = {
     404: ("There is no such thing.", "document_not_found", "There is no document 7."),
     409: ("Not possible in the present state.", "not_indexed", "Document 7 is not indexed yet."),
     413: ("The body is too large.", "file_too_large", "The file is over the limit of 200 MB."),
-    415: ("Leafwise cannot read this kind of file.", "unsupported_format", "The file is not a PDF."),
+    415: ("Leafwise cannot read this kind of file.", "unsupported_format", "This is a spreadsheet. Save it as a PDF."),
     416: ("The range starts beyond the file's end.", "bad_range", "The file has 1024 bytes."),
     422: ("The request is not valid.", "invalid_request", "question: Field required."),
     429: ("Too much has been asked.", "rate_limited", "That is too many questions at once."),

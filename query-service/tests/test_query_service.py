@@ -8,7 +8,7 @@ from leafwise_core.config import Config
 from leafwise_core.errors import NotFoundError, UnavailableError
 from leafwise_core.schemas.answers import Exchange, QueryRequest, SearchRequest
 from leafwise_core.schemas.settings import Settings
-from leafwise_core.schemas.usage import Usage
+from leafwise_core.schemas.usage import QuestionUsage
 from leafwise_query.app import create_app
 from leafwise_query.caching import cache_key
 from leafwise_query.inquiry import Inquiry
@@ -73,7 +73,7 @@ async def test_a_repeated_question_makes_no_model_call(world, model_server):
 
     second = events[-1].result
     assert len(model_server.requests) == 2
-    assert (first.cached, second.cached, second.usage) == (False, True, Usage())
+    assert (first.cached, second.cached, second.usage) == (False, True, QuestionUsage())
     assert (second.answer, second.citations) == ("400 euros [1].", first.citations)
     assert [event.type for event in events] == ["nodes", "citation", "token", "done"]
     assert sum(day.usage.calls for day in await world.storage.daily_usage(2)) == 2

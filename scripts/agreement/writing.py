@@ -39,7 +39,7 @@ def write_agreement(out: Path, pages: int, *, reworded: bool = False) -> list[di
     document.build(list(_story(articles)), onFirstPage=_footer, onLaterPages=_footer)
     texts = DEFINITIONS | {name: text for _, clauses in articles for name, _, text, _ in clauses}
     questions = [
-        {"question": question, "evidence": [texts[name][-45:] for name in needed], "expect": expected}
+        {"question": question, "evidence": [" ".join(texts[name].split()[-8:]) for name in needed], "expect": expected}
         for question, needed, expected in TRAPS
     ]
     out.with_name(f"{out.stem}-questions.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in questions))

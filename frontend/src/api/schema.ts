@@ -2377,7 +2377,7 @@ export interface operations {
                      *       "title": "Unsupported Media Type",
                      *       "status": 415,
                      *       "code": "unsupported_format",
-                     *       "detail": "The file is not a PDF."
+                     *       "detail": "This is a spreadsheet. Save it as a PDF."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -2624,7 +2624,7 @@ export interface operations {
                      *       "title": "Unsupported Media Type",
                      *       "status": 415,
                      *       "code": "unsupported_format",
-                     *       "detail": "The file is not a PDF."
+                     *       "detail": "This is a spreadsheet. Save it as a PDF."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
