@@ -16,7 +16,7 @@ REDUCTION, STRIP = 3, 60
 SIDEWAYS_RATIO, UPSIDE_DOWN_RATIO = 1.1, 1.15
 # The rows between a line's baseline and the top of its small letters have this share of its darkest row's ink.
 CORE_SHARE = 0.5
-# Shading is darker than this share of the paper's brightness, throughout bars too long for a letter and too thick for a rule.
+# Shading is darker than this share of the paper, throughout bars too long for a letter and too thick for a rule.
 SHADE, BAR, MIN_SHADED_SHARE = 0.75, (30, 5), 0.001
 
 _LINE_OF_ROWS = re.compile(rb"[^\x00-\x04]{6,40}")
@@ -27,11 +27,15 @@ def is_blank(thumbnail: Image.Image) -> bool:
     return min(sum(change.histogram()[MIN_CONTRAST:]) for change in changes) < MIN_EDGES
 
 
-def has_shading(image: Image.Image) -> bool:
+def shaded_part(image: Image.Image) -> tuple[int, int] | None:
+    """Its top and bottom."""
     small = image.reduce(REDUCTION)
     limit = SHADE * ImageStat.Stat(small).median[0]
     bars = small.point(lambda level: 255 * (level < limit)).reduce(BAR)
-    return bars.histogram()[255] > MIN_SHADED_SHARE * bars.width * bars.height
+    box = bars.point(lambda level: level == 255).getbbox()
+    if not box or bars.histogram()[255] <= MIN_SHADED_SHARE * bars.width * bars.height:
+        return None
+    return box[1] * BAR[1] * REDUCTION, box[3] * BAR[1] * REDUCTION
 
 
 def without(image: Image.Image, words: list[Word]) -> Image.Image:

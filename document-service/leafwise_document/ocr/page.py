@@ -11,7 +11,7 @@ from leafwise_document.layout.blocks import page_blocks
 from leafwise_document.layout.fields import Field, with_fields
 from leafwise_document.layout.sheets import Sheet, turn
 from leafwise_document.ocr import tesseract
-from leafwise_document.ocr.ink import has_shading, likely_turns, upright, without
+from leafwise_document.ocr.ink import likely_turns, shaded_part, upright, without
 from leafwise_document.ocr.runs import Frame, runs_of
 from leafwise_document.ocr.tesseract import TextLine
 
@@ -20,6 +20,8 @@ POINTS_PER_INCH = 72
 SURE, LEGIBLE = 65, 50
 # With fewer doubtful words than this, the page is a picture, and nothing on it was missed.
 MIN_MISSED_WORDS = 20
+# Plain rows of a shaded table may lie this far from its shading.
+INCHES_ABOVE_SHADING, INCHES_BELOW_SHADING = 0.3, 1.2
 
 # A drawing yields stray letters, but seldom a figure or a word.
 _SUBSTANCE = re.compile(r"\d|\w{3}")
@@ -61,7 +63,7 @@ def read_scan(scan: Scan, languages: str) -> Sheet:
     if best.confidence < LEGIBLE:
         missed = best.failed or sum(len(line.words) for line in best.lines) >= MIN_MISSED_WORDS
         return replace(scan.sheet, gap="illegible" if missed else None)
-    lines = best.lines + (_skipped_lines(best, scan.dpi, languages) if has_shading(best.image) else [])
+    lines = best.lines + _skipped_lines(best, scan.dpi, languages)
     frame = Frame.of(best.lines, scan.scale)
     runs = runs_of(list(filter(_runs_across, lines)), best.image, frame)
     blocks = page_blocks(runs, scan.sheet.page.number)
@@ -97,8 +99,14 @@ def _best_attempt(scan: Scan, languages: str) -> _Attempt:
 
 def _skipped_lines(first: _Attempt, dpi: float, languages: str) -> list[TextLine]:
     """Tesseract takes a shaded table for a photograph, and leaves it out. So it is shown what it has not read."""
+    if not (part := shaded_part(first.image)):
+        return []
+    top = max(part[0] - round(INCHES_ABOVE_SHADING * dpi), 0)
+    bottom = min(part[1] + round(INCHES_BELOW_SHADING * dpi), first.image.height)
     rest = without(first.image, [word for line in first.lines for word in line.words])
-    lines = tesseract.recognise(rest, dpi, languages, scattered=True) or []
+    lines = tesseract.recognise(rest.crop((0, top, rest.width, bottom)), dpi, languages, scattered=True) or []
+    for line in lines:
+        line.move_down(top)
     return [line for line in lines if line.confidence >= SURE and any(_SUBSTANCE.search(w.text) for w in line.words)]
 
 

@@ -49,6 +49,11 @@ class TextLine:
     def confidence(self) -> float:
         return fmean([word.confidence for word in self.words], [len(word.text) for word in self.words])
 
+    def move_down(self, pixels: float) -> None:
+        self.intercept += pixels
+        for word in self.words:
+            word.top, word.bottom = word.top + pixels, word.bottom + pixels
+
     def baseline(self, x: float) -> float:
         return self.intercept + self.slope * x
 
