@@ -10,9 +10,11 @@ from leafwise_query.library.protocol import Source
 from leafwise_query.library.volume import Excerpt
 
 # What a neighbour is worth, as a share of the excerpt that it is tied to.
-AMENDS, OVERRIDES, LEAD_IN, CITED, DEFINED, CITES = 0.98, 0.95, 0.9, 0.75, 0.65, 0.55
-# Being named among all of a long article's clauses says less than being named alone.
-THROUGH_ANCESTOR = 0.8
+AMENDS, OVERRIDES, LEAD_IN, CITED, DEFINED, CITES = 0.98, 0.8, 0.9, 0.75, 0.55, 0.55
+# A clause that names a long article says less of one clause in it, and one that lists many sections less of each.
+# These are the powers of the clause's share of the article, and of the list's length.
+THROUGH_ANCESTOR = 0.3
+AMONG_OTHERS = 0.35
 # A clause or term that more than this many others point at is a hub: pointing at it ties them to nothing.
 HUB = 6
 # Of a long target, its opening is taken.
@@ -82,21 +84,23 @@ def _cited(source: Source, excerpt: Excerpt) -> Iterator[Tie]:
 
 
 def _citing(source: Source, node: Node) -> Iterator[Tie]:
-    volume = source.volume
+    volume, graph = source.volume, graph_of(source.volume)
     for target in volume.lineage(node):
-        edges = [
-            edge
-            for edge in graph_of(volume).incoming.get(target.id, ())
-            if not target.start <= edge.link.block < target.end
-        ]
-        share = 1.0 if target is node else THROUGH_ANCESTOR
-        overriding = [edge for edge in edges if edge.link.overrides]
-        for edge in overriding:
-            weight = OVERRIDES * share * min(1.0, HUB / len(overriding))
-            yield Tie(source, edge.excerpt, weight, f"Overrides, limits or extends {edge.link.text}", edge.link)
-        plain = [edge for edge in edges if not edge.link.overrides]
-        for edge in plain if len(plain) <= HUB else ():
-            yield Tie(source, edge.excerpt, CITES * share, f"Refers to {edge.link.text}")
+        edges = [edge for edge in graph.incoming.get(target.id, ()) if not target.start <= edge.link.block < target.end]
+        share = ((node.end - node.start) / (target.end - target.start)) ** THROUGH_ANCESTOR
+        overriding = sum(edge.link.overrides for edge in edges)
+        for edge in edges:
+            focus = share / _sections_named(source, edge.excerpt) ** AMONG_OTHERS
+            if edge.link.overrides:
+                rivals = len(edges) if edge.link.kind == "term" else overriding
+                weight = OVERRIDES * focus * min(1.0, HUB / rivals)
+                yield Tie(source, edge.excerpt, weight, f"Overrides, limits or extends {edge.link.text}", edge.link)
+            elif len(edges) - overriding <= HUB:
+                yield Tie(source, edge.excerpt, CITES * focus, f"Refers to {edge.link.text}")
+
+
+def _sections_named(source: Source, excerpt: Excerpt) -> int:
+    return sum(link.kind == "reference" for link in graph_of(source.volume).outgoing[excerpt.place]) or 1
 
 
 def _amending(amendment: Source, agreement: Source, node: Node) -> Iterator[Tie]:
