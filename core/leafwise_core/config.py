@@ -23,7 +23,7 @@ class Config(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: Path.home() / ".leafwise")
     database_url: str | None = Field(None, repr=False)
     redis_url: str | None = Field(None, repr=False)
-    auth: Literal["none"] = "none"
+    auth: Literal["none", "accounts"] = "none"
     in_container: bool = False
     allowed_origins: str = ""
     crawl_allow_hosts: str = ""

@@ -2,17 +2,26 @@
 
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
 class Caller:
     user_id: int
+    is_admin: bool = True
+    scope: Literal["read", "write"] = "write"
+    is_system: bool = False
+    """Leafwise's own work, which reaches every document. What it spends goes on the account of `user_id`."""
+    credential_id: int | None = field(default=None, compare=False)
+    """The session or key that the caller came with."""
 
 
 LOCAL_OWNER = Caller(user_id=1)
+SYSTEM = Caller(LOCAL_OWNER.user_id, is_system=True)
+STRANGER = Caller(user_id=0, is_admin=False, scope="read")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +45,8 @@ def within(context: RequestContext) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def acting_as(caller: Caller) -> AbstractContextManager[None]:
+    """The same request, for another caller."""
+    return within(RequestContext(current_request().request_id, caller))

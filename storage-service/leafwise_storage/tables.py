@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from leafwise_storage.columns import Id, Json, Moment, Words, now
@@ -47,7 +48,47 @@ def _created_at() -> Column[datetime]:
     return _required("created_at", Moment, default=now)
 
 
-users = _numbered("users", _required("name", Words), _created_at())
+users = _numbered(
+    "users",
+    _required("name", Words),
+    Column("email", Words, index=True, unique=True),
+    Column("password_hash", Words),
+    Column("sso_subject", Words, index=True, unique=True),
+    _required("is_admin", Boolean, server_default=false()),
+    _required("disabled", Boolean, server_default=false()),
+    _created_at(),
+)
+
+# Sessions and API keys, which `kind` tells apart.
+credentials = _numbered(
+    "credentials",
+    _reference("user_id", "users", index=True),
+    _required("kind", Words),
+    _required("token_hash", Words, index=True, unique=True),
+    _required("name", Words, default=""),
+    _required("hint", Words, default=""),
+    _required("scope", Words),
+    Column("expires_at", Moment),
+    Column("last_used_at", Moment),
+    _created_at(),
+)
+
+password_attempts = Table(
+    "password_attempts",
+    metadata,
+    _required("email", Words, primary_key=True),
+    _required("attempts", Integer),
+    _required("since", Moment, default=now),
+)
+
+audit_log = _numbered(
+    "audit_log",
+    _reference("user_id", "users", index=True),
+    _required("action", Words),
+    _required("subject", Words),
+    _required("request_id", Words),
+    _created_at(),
+)
 
 collections = _numbered(
     "collections",

@@ -8,11 +8,23 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
 
+from leafwise_core.context import Caller
+
 SECRET_HEADER = "x-leafwise-secret"
 CALLER_HEADER = "x-leafwise-caller"
 BODY = "body"
 ERROR_LINE = b"!"
 """Opens the line that ends a stream with a problem, once it is too late for a status."""
+
+_CALLER = TypeAdapter(Caller)
+
+
+def encode_caller(caller: Caller) -> str:
+    return _CALLER.dump_json(caller).decode()
+
+
+def decode_caller(header: str) -> Caller:
+    return _CALLER.validate_json(header)
 
 
 class Call:

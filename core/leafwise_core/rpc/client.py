@@ -12,7 +12,7 @@ from leafwise_core.config import Config, ServiceName
 from leafwise_core.context import current_request
 from leafwise_core.errors import LeafwiseError, UnavailableError
 from leafwise_core.lines import byte_lines
-from leafwise_core.rpc.calls import CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of
+from leafwise_core.rpc.calls import CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of, encode_caller
 from leafwise_core.schemas.base import Problem
 from leafwise_core.web import REQUEST_ID_HEADER
 
@@ -54,7 +54,7 @@ class Remote:
     @asynccontextmanager
     async def _reply(self, call: Call, args: tuple[Any, ...], kwargs: dict[str, Any]) -> AsyncIterator[httpx.Response]:
         context = current_request()
-        headers = {REQUEST_ID_HEADER: context.request_id, CALLER_HEADER: str(context.caller.user_id)}
+        headers = {REQUEST_ID_HEADER: context.request_id, CALLER_HEADER: encode_caller(context.caller)}
         content = _content(*call.encode_arguments(args, kwargs))
         try:
             async with self._http.stream("POST", call.path, content=content, headers=headers) as reply:

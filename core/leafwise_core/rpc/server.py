@@ -12,9 +12,9 @@ from starlette.requests import HTTPConnection
 
 from leafwise_core import web
 from leafwise_core.config import Config, ServiceName
-from leafwise_core.context import Caller, RequestContext, current_request, within
+from leafwise_core.context import RequestContext, current_request, within
 from leafwise_core.errors import UnauthorizedError
-from leafwise_core.rpc.calls import BODY, CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of
+from leafwise_core.rpc.calls import BODY, CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of, decode_caller
 from leafwise_core.schemas.base import Problem
 from leafwise_core.services.base import Service
 
@@ -71,7 +71,7 @@ def _logged(method: Callable[..., Any], call: Call, log: logging.Logger) -> Call
 def _endpoint(call: Call, method: Callable[..., Any], secret: str) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         require_secret(request, secret)
-        context = RequestContext(current_request().request_id, Caller(int(request.headers[CALLER_HEADER])))
+        context = RequestContext(current_request().request_id, decode_caller(request.headers[CALLER_HEADER]))
         arguments = await _arguments(call, request)
         with within(context):
             if not call.streams:

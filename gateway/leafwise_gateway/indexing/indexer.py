@@ -8,7 +8,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from leafwise_core.config import Config
-from leafwise_core.context import RequestContext, within
+from leafwise_core.context import SYSTEM, RequestContext, within
 from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Document
 from leafwise_core.schemas.usage import SummaryEstimate
@@ -90,7 +90,7 @@ class Indexer:
         await self._runner.open()
         while True:
             try:
-                with within(RequestContext()):
+                with within(RequestContext(caller=SYSTEM)):
                     await self._sweep()
             except Exception as error:
                 log.warning("Could not look for unfinished documents: %s", error)

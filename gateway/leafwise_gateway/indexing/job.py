@@ -22,4 +22,5 @@ class Job:
 
     @property
     def context(self) -> RequestContext:
-        return RequestContext(self.request_id, Caller(self.user_id))
+        """Work that was accepted is finished, even if whoever asked for it has since lost access."""
+        return RequestContext(self.request_id, Caller(self.user_id, is_system=True))
