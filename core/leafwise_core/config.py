@@ -31,6 +31,7 @@ class Config(BaseSettings):
     ocr_languages: str = "eng"
     glossaries: bool = True
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
 
     secrets_dir: Path | None = None
     service_secret: str | None = Field(None, repr=False)

@@ -99,12 +99,25 @@ def migrate(engine: Engine, scripts_folder: Path, version_table: str) -> None:
     No `env.py` is needed. Name a script for its revision, as `0001_first_tables.py` for "0001": a database
     that is up to date is then known as such without importing Alembic.
     """
-    newest = max(script.stem.partition("_")[0] for script in (scripts_folder / "versions").glob("[!_]*.py"))
     with read_only(engine).connect() as connection:
-        if _revision(connection, version_table) == newest:
+        if is_current(connection, scripts_folder, version_table):
             return
     with _migrating, _alone(engine) as connection:
-        _upgrade(connection, scripts_folder, version_table)
+        # Another process may have done it while this one waited.
+        if not is_current(connection, scripts_folder, version_table):
+            _upgrade(connection, scripts_folder, version_table)
+
+
+def is_current(connection: Connection, scripts_folder: Path, version_table: str) -> bool:
+    """False if there are scripts to apply. Data from a newer version is an error."""
+    known = [script.stem.partition("_")[0] for script in (scripts_folder / "versions").glob("[!_]*.py")]
+    current = _revision(connection, version_table)
+    if current is not None and current not in known:
+        raise ConflictError(
+            "data_too_new",
+            f"This data was written by a newer version of Leafwise (revision {current}). Upgrade Leafwise to open it.",
+        )
+    return current == max(known)
 
 
 def _revision(connection: Connection, version_table: str) -> str | None:
@@ -135,11 +148,6 @@ def _upgrade(connection: Connection, scripts_folder: Path, version_table: str) -
 
     scripts = ScriptDirectory(scripts_folder)
     current = _revision(connection, version_table)
-    if current is not None and current not in {script.revision for script in scripts.walk_revisions()}:
-        raise ConflictError(
-            "data_too_new",
-            f"This data was written by a newer version of Leafwise (revision {current}). Upgrade Leafwise to open it.",
-        )
     missing = reversed(list(scripts.iterate_revisions("head", current)))
     steps = [MigrationStep.upgrade_from_script(scripts.revision_map, script) for script in missing]
     options: dict[str, Any] = {"version_table": version_table, "fn": lambda *_: steps}

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import StreamingResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from leafwise_core import metrics
 from leafwise_core.context import RequestContext, current_request, within
 from leafwise_core.errors import LeafwiseError
 from leafwise_core.schemas.base import Problem, invalid
@@ -38,10 +39,11 @@ def problem_response(error: LeafwiseError, headers: Mapping[str, str] | None = N
 
 
 def explained(error: Exception) -> LeafwiseError:
-    """An error that a user may see. One that nobody expected is logged, and its words stay in the log."""
+    """An error that a user may see. One that nobody expected is logged, and its words go nowhere."""
     if isinstance(error, LeafwiseError):
         return error
     log.error("unexpected error", exc_info=error)
+    metrics.faults.inc()
     request_id = current_request().request_id
     return LeafwiseError("internal_error", f"Leafwise hit a fault. The server's log has it under {request_id}.")
 

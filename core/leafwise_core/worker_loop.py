@@ -1,6 +1,7 @@
 """What a worker process runs: pickled calls come in on its standard input, and their outcomes go out."""
 
 import importlib
+import logging
 import os
 import pickle
 import signal
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from leafwise_core.errors import LeafwiseError
+from leafwise_core.tracebacks import WorkerError, wordless_traceback
 
 # Questions and health checks get the processor before indexing does.
 NICENESS = 5
@@ -24,6 +26,7 @@ def main(preload: list[str]) -> None:
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's stray print must not pass for an outcome.
+    logging.disable()  # A reader's library would quote the file that it complains of.
     for module in preload:
         importlib.import_module(module)
     calls = os.fdopen(sys.stdin.fileno(), "rb")
@@ -38,8 +41,10 @@ def _outcome(function: Callable[..., object], args: tuple[object, ...]) -> bytes
         return pickle.dumps((True, function(*args)))
     except LeafwiseError as error:
         return pickle.dumps((False, error))
-    except Exception:
-        return pickle.dumps((False, RuntimeError(f"in a worker:\n{traceback.format_exc()}")))
+    except Exception as error:
+        fault = WorkerError(f"in a worker:\n{traceback.format_exc()}")
+        fault.trace = wordless_traceback(error)
+        return pickle.dumps((False, fault))
 
 
 def _end_with_parent(parent: int) -> None:

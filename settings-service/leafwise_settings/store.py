@@ -17,6 +17,9 @@ from leafwise_core.errors import UnavailableError
 from leafwise_core.schemas.settings import Settings
 from leafwise_settings.values import Values
 
+MIGRATIONS = Path(__file__).with_name("migrations")
+VERSION_TABLE = "settings_schema_version"
+
 metadata = MetaData()
 _rows = Table("settings", metadata, Column("name", String(64), primary_key=True), Column("value", JSON, nullable=False))
 
@@ -71,7 +74,7 @@ class Store:
         """Migrates on first use, since the database may start later than this service."""
         try:
             if not self._migrated:
-                migrate(self._engine, Path(__file__).parent / "migrations", "settings_schema_version")
+                migrate(self._engine, MIGRATIONS, VERSION_TABLE)
                 self._migrated = True
             yield
         except (OperationalError, InterfaceError) as error:

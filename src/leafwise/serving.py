@@ -24,7 +24,7 @@ log = logging.getLogger("leafwise")
 
 
 def serve(config: Config, service: Part | None, host: str, port: int | None) -> None:
-    start_logging(config.log_level)
+    start_logging(config.log_level, config.log_format)
     own_port = FRONTEND_PORT if service == "frontend" else PORTS[service or "gateway"]
     with _bound(config, host, own_port if port is None else port) as listener:
         if service is None:

@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection, Engine, Row, exc
 
 from leafwise_core.config import Config
-from leafwise_core.database import database_url, migrate, open_database, read_only
+from leafwise_core.database import BUSY_TIMEOUT_SECONDS, database_url, migrate, open_database, read_only
 from leafwise_core.errors import LeafwiseError, UnavailableError
 
 P = ParamSpec("P")
@@ -25,6 +25,8 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 VERSION_TABLE = "storage_revision"
 # Readers and writers together stay within SQLAlchemy's 15 connections.
 THREADS = 4
+# Emptying the log waits for readers and holds up writers meanwhile. A backup reads for too long to be waited for.
+CHECKPOINT_WAIT_SECONDS = 2
 POSTGRES_DISK_FULL = "53100"
 
 log = logging.getLogger(__name__)
@@ -78,10 +80,14 @@ class Database:
             return
         # A raw connection, because a checkpoint cannot run inside a transaction.
         with closing(writer.raw_connection()) as connection:
+            cursor = connection.cursor()
             try:
-                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                cursor.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_SECONDS * 1000}")
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             except sqlite3.OperationalError as error:
                 log.warning("The database's log could not be emptied: %s", error)
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_SECONDS * 1000}")
 
     def _open(self) -> tuple[Engine, Engine]:
         with self._opening:

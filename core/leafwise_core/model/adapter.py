@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from leafwise_core.errors import ModelError
+from leafwise_core.metrics import count_model_call
 from leafwise_core.model import shapes
 from leafwise_core.model.call import Attempt, Call
 from leafwise_core.model.limits import Limits, limits_from_environment
@@ -117,6 +118,7 @@ class Model:
             doc_id=prompt.doc_id,
             error_code=attempt.error_code,
         )
+        count_model_call(row)
         try:
             await self._record(row)
         except Exception as error:

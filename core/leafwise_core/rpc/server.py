@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 from fastapi import FastAPI, Request, Response
 from starlette.requests import HTTPConnection
 
-from leafwise_core import web
+from leafwise_core import metrics, web
 from leafwise_core.config import Config, ServiceName
 from leafwise_core.context import RequestContext, current_request, within
 from leafwise_core.errors import UnauthorizedError
@@ -42,6 +42,9 @@ class ServiceApp(FastAPI, Generic[S]):
             await implementation.check()
             return Response('{"status":"ok"}', media_type="application/json")
 
+        async def counts(_: Request) -> Response:
+            return Response(metrics.exposition(), media_type=metrics.MEDIA_TYPE)
+
         super().__init__(title=f"Leafwise {name} service", openapi_url=None, lifespan=running)
         log = logging.getLogger(f"leafwise.{name}")
         secret = config.secret("service_secret")
@@ -50,6 +53,7 @@ class ServiceApp(FastAPI, Generic[S]):
         for call in calls_of(protocol):
             self.add_route(call.path, _endpoint(call, methods[call.name], secret), methods=["POST"])
         self.add_route("/health", health)
+        self.add_route("/metrics", counts)
         web.install(self)
 
 
@@ -59,10 +63,13 @@ def require_secret(connection: HTTPConnection, secret: str) -> None:
 
 
 def _logged(method: Callable[..., Any], call: Call, log: logging.Logger) -> Callable[..., Any]:
+    counter = metrics.calls.labels(log.name.removeprefix("leafwise."), call.name)
+
     def logged(*args: Any, **kwargs: Any) -> Any:
         # Health checks and housekeeping belong to no request, and would drown the calls that do.
         routine = call.name == "check" or current_request().request_id == "-"
         log.log(logging.DEBUG if routine else logging.INFO, call.name)
+        counter.inc()
         return method(*args, **kwargs)
 
     return logged

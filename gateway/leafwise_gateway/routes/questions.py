@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request, Response
 from fastapi.sse import format_sse_event
 
+from leafwise_core import metrics
 from leafwise_core.errors import UnavailableError
 from leafwise_core.schemas.answers import Answer, QueryRequest, SearchRequest, SearchResult
 from leafwise_core.schemas.base import Problem
@@ -61,6 +62,8 @@ async def _checked(events: AsyncIterator[AnswerEvent]) -> AsyncIterator[AnswerEv
         async for event in events:
             if isinstance(event, ErrorEvent):
                 raise event.problem.as_error()
+            if isinstance(event, DoneEvent):
+                metrics.answers.labels(event.result.mode, str(event.result.cached).lower()).inc()
             yield event
     if not isinstance(event, DoneEvent):
         raise UnavailableError("interrupted", "The answer broke off before its end. Ask again.")

@@ -2,12 +2,18 @@
 
 import asyncio
 import time
-from typing import Annotated, Literal
+from contextlib import suppress
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse
 
+from leafwise_core import metrics
 from leafwise_core.config import ServiceName
+from leafwise_core.context import SYSTEM, acting_as
+from leafwise_core.errors import UnavailableError
 from leafwise_core.schemas.base import Paged, Schema
+from leafwise_core.schemas.documents import DocumentListing, Status
 from leafwise_core.schemas.usage import DailyUsage
 from leafwise_core.services.base import Service
 from leafwise_core.services.cache import CacheStats
@@ -70,6 +76,19 @@ async def list_usage(services: Services, days: Annotated[int, Query(ge=1, le=100
 @router.get("/api/cache", responses=problems(503))
 async def get_cache_stats(services: Services) -> CacheStats:
     return await services.cache.stats()
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def get_metrics(gateway: TheGateway) -> Response:
+    """For Prometheus: this process's counts, each service's health, and the documents by status."""
+    for name, service in (await get_health(gateway, Response())).services.items():
+        metrics.service_up.labels(name).set(service.status == "ok")
+    with suppress(UnavailableError, TimeoutError), acting_as(SYSTEM):
+        async with asyncio.timeout(CHECK_SECONDS):
+            for status in get_args(Status):
+                listed = await gateway.peers.storage.list_documents(DocumentListing(status=status, limit=1))
+                metrics.documents.labels(status).set(listed.total)
+    return Response(metrics.exposition(), media_type=metrics.MEDIA_TYPE)
 
 
 async def _health_of(name: ServiceName, service: Service) -> ServiceHealth:
