@@ -30,11 +30,11 @@ def llama_url(tmp_path):
 
 @pytest.mark.timeout(400)
 def test_a_question_is_answered_through_llama_cpp(llama_url, tmp_path):
-    with one_process(tmp_path, {"OPENAI_BASE_URL": llama_url}) as deployment, Api(deployment.url) as api:
+    variables = {"OPENAI_BASE_URL": llama_url, "LEAFWISE_IF_ADD_NODE_SUMMARY": "false"}
+    with one_process(tmp_path, variables) as deployment, Api(deployment.url) as api:
         verdict = ok(api.post("/api/settings/verify"))
         doc_id = api.add(annual_report())["doc_id"]
-        api.document_when(doc_id, lambda document: document["summaries"] != "running")
-        events = list(api.answer_events(QUESTION))
+        events = list(api.answer_events(QUESTION, max_tokens=400))
         answer = events[-1]["result"]
         quotes = [
             (citation["quote"], ok(api.get(f"/api/documents/{doc_id}/pages/{citation['page']}"))["text"])
