@@ -13,10 +13,10 @@ FRONTEND := PYTHONPATH=$(CURDIR)/.tools/node $(BIN)/python frontend/build.py
 NODE_MODULES := frontend/node_modules/.package-lock.json
 
 .DELETE_ON_ERROR:
-.PHONY: help serve install web test lint format lock client llama
+.PHONY: help serve install web test lint format lock client llama seaweedfs
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
 
 serve: .venv/installed $(WEB) ## Run everything in one process, on PORT (8000)
 	@exec $(BIN)/leafwise serve --port $(PORT)
@@ -53,6 +53,8 @@ client: .venv/installed $(NODE_MODULES) ## Regenerate the web app's API types fr
 
 llama: $(LLAMA)/bin/llama-server $(LLAMA)/model.gguf ## Fetch llama.cpp and a tiny model for one test (needs micromamba)
 
+seaweedfs: .tools/seaweedfs/bin/weed ## Fetch an S3 server for the tests (needs micromamba)
+
 $(UV):
 	$(PYTHON) -m venv .tools/uv
 	.tools/uv/bin/pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
@@ -79,6 +81,9 @@ $(WEB): $(WEB_SOURCES) $(NODE_MODULES)
 
 $(LLAMA)/bin/llama-server:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$(LLAMA) --channel conda-forge 'llama.cpp=*=cpu*'
+
+.tools/seaweedfs/bin/weed:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/seaweedfs --channel conda-forge seaweedfs
 
 $(LLAMA)/model.gguf: tests/support/tiny_model.py | $(LLAMA)/bin/llama-server .venv/installed-dev
 	$(BIN)/python -P tests/support/tiny_model.py $@

@@ -46,6 +46,13 @@ x-after-database: &after-database
   <<: *after-secrets
   postgres: {condition: service_healthy}
 
+x-redis: &redis
+  LEAFWISE_REDIS_URL: redis://redis:6379/0
+
+x-after-redis: &after-redis
+  <<: *after-secrets
+  redis: {condition: service_healthy}
+
 # Lets a model server on the host be named host.docker.internal on Linux too.
 x-model-hosts: &model-hosts ["host.docker.internal:host-gateway"]
 
@@ -94,7 +101,9 @@ services:
   chat:
     <<: *service
     command: leafwise serve chat --host 0.0.0.0 --port 8004
-    environment: *environment
+    environment:
+      <<: [*environment, *redis]
+    depends_on: *after-redis
     healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8004"]}
 
   storage:
@@ -102,6 +111,11 @@ services:
     command: leafwise serve storage --host 0.0.0.0 --port 8005
     environment:
       <<: [*environment, *database]
+      LEAFWISE_S3_URL: ${LEAFWISE_S3_URL:-}
+      LEAFWISE_S3_ENDPOINT: ${LEAFWISE_S3_ENDPOINT:-}
+      LEAFWISE_S3_REGION: ${LEAFWISE_S3_REGION:-}
+      LEAFWISE_S3_ACCESS_KEY_ID: ${LEAFWISE_S3_ACCESS_KEY_ID:-}
+      LEAFWISE_S3_SECRET_ACCESS_KEY: ${LEAFWISE_S3_SECRET_ACCESS_KEY:-}
     volumes: ["secrets:/secrets:ro", "documents:/data"]
     depends_on: *after-database
     healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8005"]}
@@ -110,11 +124,8 @@ services:
     <<: *service
     command: leafwise serve cache --host 0.0.0.0 --port 8006
     environment:
-      <<: *environment
-      LEAFWISE_REDIS_URL: redis://redis:6379/0
-    depends_on:
-      <<: *after-secrets
-      redis: {condition: service_healthy}
+      <<: [*environment, *redis]
+    depends_on: *after-redis
     healthcheck: {<<: *health, test: [CMD, python, -c, *probe, "8006"]}
 
   settings:
@@ -131,6 +142,10 @@ services:
       LEAFWISE_ANSWER_MODEL: ${LEAFWISE_ANSWER_MODEL:-}
       LEAFWISE_CONTEXT_TOKENS: ${LEAFWISE_CONTEXT_TOKENS:-}
       LEAFWISE_CACHE_TTL_SECONDS: ${LEAFWISE_CACHE_TTL_SECONDS:-}
+      LEAFWISE_DAILY_USD_PER_USER: ${LEAFWISE_DAILY_USD_PER_USER:-}
+      LEAFWISE_DAILY_USD_TOTAL: ${LEAFWISE_DAILY_USD_TOTAL:-}
+      LEAFWISE_DAILY_TOKENS_PER_USER: ${LEAFWISE_DAILY_TOKENS_PER_USER:-}
+      LEAFWISE_DAILY_TOKENS_TOTAL: ${LEAFWISE_DAILY_TOKENS_TOTAL:-}
       LEAFWISE_TOC_CHECK_PAGE_NUM: ${LEAFWISE_TOC_CHECK_PAGE_NUM:-}
       LEAFWISE_MAX_PAGE_NUM_EACH_NODE: ${LEAFWISE_MAX_PAGE_NUM_EACH_NODE:-}
       LEAFWISE_MAX_TOKEN_NUM_EACH_NODE: ${LEAFWISE_MAX_TOKEN_NUM_EACH_NODE:-}
@@ -178,7 +193,7 @@ services:
     # Over TCP, because the server that sets up a new database listens only on a socket file.
     healthcheck: {<<: *health, interval: 3s, test: [CMD, pg_isready, -h, 127.0.0.1, -U, leafwise]}
 
-  # Only a cache, so it is bounded and writes nothing to disk.
+  # Only a cache and a channel between chat services, so it is bounded and writes nothing to disk.
   redis:
     image: redis:7.2-alpine
     restart: unless-stopped

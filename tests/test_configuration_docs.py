@@ -42,7 +42,7 @@ def test_the_example_shows_the_real_defaults():
 
 def test_the_manual_has_the_same_variables_and_defaults():
     manual = (ROOT / "docs/configuration.md").read_text()
-    assert dict(re.findall(r"^\| `([A-Z_]+)` \| `?(.*?)`? \|", manual, re.MULTILINE)) == DEFAULTS
+    assert dict(re.findall(r"^\| `([A-Z0-9_]+)` \| `?(.*?)`? \|", manual, re.MULTILINE)) == DEFAULTS
 
 
 def test_compose_takes_from_the_env_file_every_variable_that_it_does_not_disclaim():

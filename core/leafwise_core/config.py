@@ -33,6 +33,12 @@ class Config(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"
 
+    s3_url: str | None = None
+    s3_endpoint: str | None = None
+    s3_region: str | None = None
+    s3_access_key_id: str | None = Field(None, repr=False)
+    s3_secret_access_key: str | None = Field(None, repr=False)
+
     secrets_dir: Path | None = None
     service_secret: str | None = Field(None, repr=False)
     encryption_key: str | None = Field(None, repr=False)

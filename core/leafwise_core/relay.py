@@ -9,35 +9,48 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
+from leafwise_core.replicas import Replicas
+
 CONNECT_SECONDS = 3
 # Starlette raises the first on a send to a client that has left; it and uvicorn raise the second on later ones.
 _CLIENT_GONE = (WebSocketDisconnect, RuntimeError)
 
 
-async def relay_websocket(client: WebSocket, url: httpx.URL, headers: dict[str, str], host: str | None = None) -> None:
-    """`host` is what the server should see in `Host`, if not its own address."""
+async def relay_websocket(
+    client: WebSocket, servers: Replicas, target: str, headers: dict[str, str], host: str | None = None
+) -> None:
+    """To the first of `servers` that accepts it. `host` is what that should see in `Host`, if not its own name."""
+    for replica in await servers.in_turn():
+        try:
+            server = await _connect(replica.url(target), headers, host or replica.host)
+        except OSError:
+            servers.avoid(replica)
+        except (ValueError, WebSocketException):
+            continue
+        else:
+            async with server:
+                await client.accept()
+                await _relay(client, server)
+            return
+    # A refused handshake would reach the client as 403, which reads as a ban and not as an outage.
+    await client.accept()
+    await _close(client)
+
+
+async def _connect(url: httpx.URL, headers: dict[str, str], host: str) -> ClientConnection:
     secure = url.scheme == "https"
-    try:
-        server = await connect(
-            f"{'wss' if secure else 'ws'}://{host or url.netloc.decode()}{url.raw_path.decode()}",
-            host=url.host,
-            port=url.port or (443 if secure else 80),
-            additional_headers=headers,
-            proxy=None,
-            compression=None,
-            open_timeout=CONNECT_SECONDS,
-            close_timeout=CONNECT_SECONDS,
-            # A long conversation is one message.
-            max_size=None,
-        )
-    except (OSError, ValueError, WebSocketException):
-        # A refused handshake would reach the client as 403, which reads as a ban and not as an outage.
-        await client.accept()
-        await _close(client)
-        return
-    async with server:
-        await client.accept()
-        await _relay(client, server)
+    return await connect(
+        f"{'wss' if secure else 'ws'}://{host}{url.raw_path.decode()}",
+        host=url.host,
+        port=url.port or (443 if secure else 80),
+        additional_headers=headers,
+        proxy=None,
+        compression=None,
+        open_timeout=CONNECT_SECONDS,
+        close_timeout=CONNECT_SECONDS,
+        # A long conversation is one message.
+        max_size=None,
+    )
 
 
 async def _relay(client: WebSocket, server: ClientConnection) -> None:

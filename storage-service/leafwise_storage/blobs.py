@@ -7,26 +7,25 @@ transaction that drops the version. Whenever a process dies, a later sweep finds
 
 import asyncio
 import logging
-import os
 import threading
 import uuid
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import timedelta
-from pathlib import Path
 
 import obstore
 from obstore.exceptions import BaseError
-from obstore.store import LocalStore
 from sqlalchemy import Connection, delete, insert, select, update
 
 from leafwise_core.errors import ConflictError, UnavailableError
 from leafwise_storage.columns import now
+from leafwise_storage.object_store import ObjectStore, drop_unfinished, flush_to_disk
 from leafwise_storage.tables import loose_blobs, versions
 from leafwise_storage.transactions import Database, disk_full
 
-# Far longer than storing the largest upload takes. After it, the writer is taken for dead.
-HOLD = timedelta(hours=1)
+# A writer renews its hold as it goes. One that lets it run out is taken for dead.
+HOLD = timedelta(minutes=2)
+RENEW_SECONDS = 20.0
 # The smallest part that S3 accepts, and so about as much of an upload as is in memory at once.
 PART_BYTES = 5 << 20
 CHUNK_BYTES = 1 << 20
@@ -35,15 +34,15 @@ log = logging.getLogger(__name__)
 
 
 class Blobs:
-    def __init__(self, folder: Path, database: Database) -> None:
-        self._folder = folder
-        self._store = LocalStore(folder, mkdir=True)
+    def __init__(self, store: ObjectStore, database: Database) -> None:
+        self._store = store
         self._database = database
 
     @asynccontextmanager
     async def draft(self, body: AsyncIterator[bytes] | bytes) -> AsyncIterator["Draft"]:
         """A stored blob, which is deleted again unless a transaction inside the block calls `keep`."""
-        draft = Draft(self._store, self._folder, self._database)
+        draft = Draft(self._store, self._database)
+        holding = asyncio.create_task(self._hold(draft.key))
         try:
             await asyncio.to_thread(draft.enter)
             if isinstance(body, bytes):
@@ -54,6 +53,7 @@ class Blobs:
             await asyncio.to_thread(draft.finish)
             yield draft
         finally:
+            holding.cancel()
             await asyncio.shield(asyncio.to_thread(self._sweep, draft))
 
     def get(self, key: str) -> bytes:
@@ -72,6 +72,12 @@ class Blobs:
     async def sweep(self) -> None:
         """Delete the blobs that no version names and no writer holds."""
         await asyncio.to_thread(self._sweep)
+
+    async def _hold(self, key: str) -> None:
+        while True:
+            await asyncio.sleep(RENEW_SECONDS)
+            with suppress(UnavailableError):
+                await self._database.write(_renew, key)
 
     def _open(self, key: str, part: tuple[int, int] | None = None) -> "obstore.GetResult":
         try:
@@ -99,21 +105,19 @@ class Blobs:
 
     def _delete(self, key: str) -> None:
         with _clear_errors(), suppress(FileNotFoundError):
-            # A folder keeps an unfinished write as "key#1", a name that the store's own calls refuse.
-            for unfinished in self._folder.glob(f"{key}#*"):
-                unfinished.unlink(missing_ok=True)
+            drop_unfinished(self._store, key)
             obstore.delete(self._store, key)
 
 
 class Draft:
     """A blob being written. A cancelled task leaves its thread running, so `stop` waits for the step under way."""
 
-    def __init__(self, store: LocalStore, folder: Path, database: Database) -> None:
+    def __init__(self, store: ObjectStore, database: Database) -> None:
         name = uuid.uuid4().hex
         self.key = f"{name[:2]}/{name}"
         self.size = 0
         self.refused = False
-        self._path = folder / self.key
+        self._store = store
         self._database = database
         self._step = threading.Lock()
         self._writer: obstore.WritableFile | None = obstore.open_writer(
@@ -135,7 +139,7 @@ class Draft:
         with self._step, _clear_errors():
             if self._writer:
                 self._writer.close()
-                _flush_to_disk(self._path)
+                flush_to_disk(self._store, self.key)
 
     def stop(self) -> None:
         with self._step:
@@ -163,9 +167,14 @@ def version_gone() -> ConflictError:
 def _file_missing() -> ConflictError:
     return ConflictError(
         "file_missing",
-        "One of this document's files is missing from the data folder. Restore it, or delete the document and "
-        "upload it again.",
+        "One of this document's files is missing from the data folder or bucket. Restore it, or delete the document "
+        "and upload it again.",
     )
+
+
+def _renew(db: Connection, key: str) -> None:
+    held = update(loose_blobs).where(loose_blobs.c.key == key, loose_blobs.c.held_until.is_not(None))
+    db.execute(held.values(held_until=now() + HOLD))
 
 
 def _give_up(db: Connection, key: str | None) -> list[str]:
@@ -173,16 +182,6 @@ def _give_up(db: Connection, key: str | None) -> list[str]:
     over = (loose_blobs.c.held_until < now()) | (loose_blobs.c.key == key)
     db.execute(update(loose_blobs).where(over).values(held_until=None))
     return list(db.scalars(select(loose_blobs.c.key).where(loose_blobs.c.held_until.is_(None))))
-
-
-def _flush_to_disk(path: Path) -> None:
-    """So that after a power cut the database names no file that the disk never got."""
-    for each in (path, path.parent) if os.name == "posix" else ():
-        descriptor = os.open(each, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 @contextmanager
@@ -195,5 +194,5 @@ def _clear_errors() -> Iterator[None]:
         if "No space left" in str(error) or "quota exceeded" in str(error):
             raise disk_full() from error
         raise UnavailableError(
-            "files_unavailable", "The library's files cannot be used just now. Check the data folder, and try again."
+            "files_unavailable", "The library's files cannot be used just now. Check the data folder or bucket."
         ) from error

@@ -117,10 +117,10 @@ async def test_deleting_while_a_replacement_is_indexed_leaves_no_blob(storage, b
 
 
 async def test_a_full_disk_is_a_clear_error(storage, blob_files, monkeypatch):
-    def no_space(_):
+    def no_space(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(blobs, "_flush_to_disk", no_space)
+    monkeypatch.setattr(blobs, "flush_to_disk", no_space)
 
     assert await code_of(upload(storage, "text")) == "disk_full"
     assert await storage.unfinished_documents() == blob_files() == []

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
@@ -15,7 +15,7 @@ import yaml
 
 from leafwise_core.config import FRONTEND_PORT, PORTS
 from support.processes import LOOPBACK, Process, free_port
-from support.servers import create_database, running_postgres, running_redis
+from support.servers import create_database, postgres_server, redis_server
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent
@@ -26,8 +26,10 @@ SERVED = PORTS | {"frontend": FRONTEND_PORT}
 @dataclass
 class Deployment:
     processes: dict[str, Process]
-    """By service. In one process they are all the same one."""
+    """By service, and as `query-2` for a second replica. In one process they are all the same one."""
     ports: dict[str, int]
+    stores: dict[str, Process] = field(default_factory=dict)
+    database_url: str | None = None
 
     @property
     def url(self):
@@ -41,11 +43,13 @@ class Deployment:
     @contextmanager
     def without(self, service):
         """Kills the service's process with no warning, and starts it again afterwards."""
-        self.processes[service].stop(signal.SIGKILL)
+        process = (self.processes | self.stores)[service]
+        # Postgres's children outlive a SIGKILL. On this signal they all end at once, as in a crash.
+        process.stop(signal.SIGQUIT if service == "postgres" else signal.SIGKILL)
         try:
             yield
         finally:
-            self.processes[service].start()
+            process.start()
             self.wait_until_healthy()
 
 
@@ -67,20 +71,25 @@ def one_process(folder, variables):
 
 
 @contextmanager
-def composed(folder, variables):
-    """`variables` stands for the `.env` file."""
-    containers = Containers(folder, variables)
+def composed(folder, variables, doubled=()):
+    """`variables` stands for the `.env` file. The services in `doubled` get a second replica."""
+    containers = Containers(folder, variables, doubled)
+    names, stores = list(containers.ports), {}
     subprocess.run(containers.command("secrets"), check=True, **containers.options("secrets"))
     with ExitStack() as running:
-        containers.ports["postgres"] = running.enter_context(_postgres(containers.environment("postgres")))
-        containers.ports["redis"] = running.enter_context(running_redis(folder, COMPOSE["redis"]["command"][1:]))
+        postgres, redis = (
+            _postgres(containers.environment("postgres")),
+            redis_server(folder, COMPOSE["redis"]["command"][1:]),
+        )
+        containers.ports["postgres"], stores["postgres"], database_url = running.enter_context(postgres)
+        containers.ports["redis"], stores["redis"] = running.enter_context(redis)
         processes = {
             name: running.enter_context(
                 Process(containers.command(name), folder / f"{name}.log", **containers.options(name))
             )
-            for name in SERVED
+            for name in names
         }
-        deployment = Deployment(processes, containers.ports)
+        deployment = Deployment(processes, containers.ports, stores, database_url)
         deployment.wait_until_healthy()
         yield deployment
 
@@ -88,9 +97,13 @@ def composed(folder, variables):
 @contextmanager
 def _postgres(environment):
     user, password = environment["POSTGRES_USER"], Path(environment["POSTGRES_PASSWORD_FILE"]).read_text().strip()
-    with running_postgres(user, password) as port:
+    with postgres_server(user, password) as (port, server):
         create_database(port, environment["POSTGRES_DB"], user, password)
-        yield port
+        yield port, server, f"postgresql://{user}:{password}@{LOOPBACK}:{port}/{environment['POSTGRES_DB']}"
+
+
+def _service_of(container):
+    return container.removesuffix("-2")
 
 
 def _bare_environment(home):
@@ -103,14 +116,14 @@ class Containers:
     Two services see the same folder only if they mount the same volume, and a URL with the wrong port is an error.
     """
 
-    def __init__(self, folder, variables):
-        self.ports = {name: free_port() for name in SERVED}
+    def __init__(self, folder, variables, doubled=()):
+        self.ports = {name: free_port() for name in [*SERVED, *(f"{name}-2" for name in doubled)]}
         self._folder = folder
         self._variables = variables
 
     def command(self, name):
-        words = shlex.split(COMPOSE[name]["command"])
-        if name in SERVED:
+        words = shlex.split(COMPOSE[_service_of(name)]["command"])
+        if name in self.ports:
             words[words.index("--host") + 1] = LOOPBACK
             words[words.index("--port") + 1] = str(self.ports[name])
         return words
@@ -121,21 +134,23 @@ class Containers:
         return {"env": _bare_environment(home) | self.environment(name), "cwd": home}
 
     def environment(self, name):
-        return {key: self._value(name, value) for key, value in COMPOSE[name]["environment"].items()}
+        return {key: self._value(name, value) for key, value in COMPOSE[_service_of(name)]["environment"].items()}
 
     def _value(self, name, value):
         if variable := re.fullmatch(r"\$\{(\w+):-(.*)\}", value):
             return self._variables.get(variable[1]) or variable[2]
         if value.startswith("/"):
             return str(self._path(name, value))
-        return re.sub(r"(?<=[/@])([a-z]+):(\d+)", lambda found: self._address(found[1], int(found[2])), value)
+        if address := re.search(r"(?<=[/@])([a-z]+):(\d+)", value):
+            return ",".join(value.replace(address[0], each) for each in self._addresses(address[1], int(address[2])))
+        return value
 
-    def _address(self, host, port):
+    def _addresses(self, host, port):
         assert port == inner_port(host), f"Nothing listens at {host}:{port}."
-        return f"{LOOPBACK}:{self.ports[host]}"
+        return [f"{LOOPBACK}:{own}" for name, own in self.ports.items() if _service_of(name) == host]
 
     def _path(self, name, inside):
-        for mount in COMPOSE[name].get("volumes", ()):
+        for mount in COMPOSE[_service_of(name)].get("volumes", ()):
             volume, target, *_ = mount.split(":")
             if Path(inside).is_relative_to(target):
                 return self._folder / "volumes" / volume / Path(inside).relative_to(target)

@@ -31,6 +31,7 @@ class Call:
     def __init__(self, method: Callable[..., Any]) -> None:
         self.name = method.__name__
         self.path = f"/calls/{self.name}"
+        self.to_every_replica = hasattr(method, "to_every_replica")
         self._signature = inspect.signature(method)
         self._types = get_type_hints(method, include_extras=True)
         returned = self._types.pop("return")

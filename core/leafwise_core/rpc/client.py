@@ -1,7 +1,8 @@
 """The client of a service in another process, made from its protocol."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -12,6 +13,7 @@ from leafwise_core.config import Config, ServiceName
 from leafwise_core.context import current_request
 from leafwise_core.errors import LeafwiseError, UnavailableError
 from leafwise_core.lines import byte_lines
+from leafwise_core.replicas import KEEP_ALIVE, UNREACHED, Replica, Replicas
 from leafwise_core.rpc.calls import CALLER_HEADER, ERROR_LINE, SECRET_HEADER, Call, calls_of, encode_caller
 from leafwise_core.schemas.base import Problem
 from leafwise_core.web import REQUEST_ID_HEADER
@@ -29,15 +31,16 @@ class Remote:
 
     def __init__(self, name: ServiceName, protocol: object, config: Config) -> None:
         self._name = name
+        self._replicas = Replicas(getattr(config, f"{name}_url"))
         self._http = httpx.AsyncClient(
-            base_url=getattr(config, f"{name}_url"),
             headers={SECRET_HEADER: config.secret("service_secret")},
             timeout=TIMEOUT,
-            limits=LIMITS,
+            transport=httpx.AsyncHTTPTransport(limits=LIMITS, socket_options=KEEP_ALIVE, trust_env=False),
             trust_env=False,
         )
         for call in calls_of(protocol):
-            setattr(self, call.name, partial(self._stream if call.streams else self._result, call))
+            make = self._stream if call.streams else self._tell_all if call.to_every_replica else self._result
+            setattr(self, call.name, partial(make, call))
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -46,18 +49,37 @@ class Remote:
         async with self._reply(call, args, kwargs) as reply:
             return call.decode_result(await reply.aread())
 
+    async def _tell_all(self, call: Call, /, *args: Any, **kwargs: Any) -> None:
+        async def tell(replica: Replica) -> None:
+            async with self._reply(call, args, kwargs, replica) as reply:
+                await reply.aread()
+
+        outcomes = await asyncio.gather(*map(tell, await self._replicas.in_turn()), return_exceptions=True)
+        # A replica that is down holds nothing in memory.
+        reached = [each for each in outcomes if not (each and isinstance(each.__cause__, UNREACHED))]
+        if failure := next(filter(None, reached or outcomes), None):
+            raise failure
+
     async def _stream(self, call: Call, /, *args: Any, **kwargs: Any) -> AsyncIterator[Any]:
         async with self._reply(call, args, kwargs) as reply:
             async for item in reply.aiter_bytes() if call.gives_bytes else _lines(reply):
                 yield call.decode_result(item)
 
     @asynccontextmanager
-    async def _reply(self, call: Call, args: tuple[Any, ...], kwargs: dict[str, Any]) -> AsyncIterator[httpx.Response]:
+    async def _reply(
+        self, call: Call, args: tuple[Any, ...], kwargs: dict[str, Any], only: Replica | None = None
+    ) -> AsyncIterator[httpx.Response]:
         context = current_request()
         headers = {REQUEST_ID_HEADER: context.request_id, CALLER_HEADER: encode_caller(context.caller)}
         content = _content(*call.encode_arguments(args, kwargs))
+
+        async def send(replica: Replica) -> httpx.Response:
+            named = headers | {"host": replica.host}
+            request = self._http.build_request("POST", replica.url(call.path), content=content, headers=named)
+            return await self._http.send(request, stream=True)
+
         try:
-            async with self._http.stream("POST", call.path, content=content, headers=headers) as reply:
+            async with aclosing(await (send(only) if only else self._replicas.reach(send))) as reply:
                 if not reply.is_success:
                     raise self._error(await reply.aread())
                 yield reply

@@ -3,7 +3,7 @@ from typing import Protocol
 
 from leafwise_core.schemas.answers import Exchange, QueryRequest, SearchRequest, SearchResult
 from leafwise_core.schemas.events import AnswerEvent
-from leafwise_core.services.base import Service
+from leafwise_core.services.base import Service, to_every_replica
 
 
 class QueryService(Service, Protocol):
@@ -12,5 +12,9 @@ class QueryService(Service, Protocol):
     def answer(self, request: QueryRequest, history: list[Exchange]) -> AsyncIterator[AnswerEvent]:
         """Ends with `done`, or raises. A bad request raises before the first event."""
 
+    @to_every_replica
     async def forget(self, doc_id: int) -> None:
         """Drop a document's parsed versions and cached results."""
+
+    async def access_changed(self) -> None:
+        """Someone has lost access to something. Each running question is checked before its next event."""

@@ -19,6 +19,7 @@ from dbos import error as dbos_error
 from leafwise_core.config import Config
 from leafwise_core.database import database_url
 from leafwise_gateway.indexing.job import Job, JobKind
+from leafwise_gateway.indexing.presence import Presence
 from leafwise_gateway.indexing.steps import Steps
 
 APPLICATION = "leafwise"
@@ -54,14 +55,20 @@ class Workflows:
             DBOS.wake_queue("summarise")
 
         self._workflows = {"index": index, "summarise": summarise}
+        self._presence: Presence | None = None
 
     def launch(self, config: Config) -> None:
         """Open the job log, and resume what was under way."""
         url = _job_log_url(config)
+        # SQLite serves one gateway, which finds its own jobs again under DBOS's default name.
+        if not url.startswith("sqlite"):
+            self._presence = Presence(database_url(config), _busy_gateways, _take_over)
+            self._presence.arrive()
         DBOS(
             config={
                 "name": APPLICATION,
                 "application_version": WORKFLOWS_VERSION,
+                "executor_id": self._presence.name if self._presence else None,
                 "system_database_url": url,
                 "sys_db_pool_size": 8,
                 "serializer": DBOSPortableJSONSerializer(),
@@ -73,6 +80,8 @@ class Workflows:
         DBOS.migrate(url)
         _register_queues(url)
         DBOS.launch()
+        if self._presence:
+            self._presence.watch()
 
     def enqueue(self, kind: JobKind, job: Job) -> None:
         """Unless the same work is already waiting or running."""
@@ -87,7 +96,21 @@ class Workflows:
             DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     def close(self) -> None:
+        if self._presence:
+            self._presence.leave()
         DBOS.destroy(destroy_registry=True)
+
+
+def _busy_gateways() -> set[str]:
+    running = DBOS.list_workflows(status="PENDING", app_version=WORKFLOWS_VERSION, load_input=False, load_output=False)
+    return {workflow.executor_id for workflow in running if workflow.executor_id}
+
+
+def _take_over(gateways: list[str]) -> None:
+    """Their jobs go back in the queue. Of several gateways that do this at once, only one moves each job."""
+    DBOS.recover_workflows(gateways)
+    for kind in JOBS_AT_ONCE:
+        DBOS.wake_queue(kind)
 
 
 def _identity(job: Job) -> str:

@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket
 
 from leafwise_core.errors import UnavailableError
 from leafwise_core.relay import CONNECT_SECONDS, relay_websocket
+from leafwise_core.replicas import KEEP_ALIVE, Replica, Replicas
 from leafwise_core.web import problem_response
 
 # These describe one hop. `Host` and `Origin` go on as they came, for the gateway to judge.
@@ -20,34 +21,40 @@ _FOR_A_SOCKET = ("origin", "cookie", "authorization")
 
 class GatewayProxy:
     def __init__(self, gateway_url: str) -> None:
-        self._url = httpx.URL(gateway_url)
+        self._gateways = Replicas(gateway_url)
         # An answer may be silent for minutes, and every polling socket holds a connection.
-        self._transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+        self._transport = httpx.AsyncHTTPTransport(
+            limits=httpx.Limits(max_keepalive_connections=0), socket_options=KEEP_ALIVE
+        )
         self._timeout = httpx.Timeout(None, connect=CONNECT_SECONDS).as_dict()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        url = self._url.copy_with(raw_path=b"?".join(filter(None, [scope["raw_path"], scope["query_string"]])))
+        target = b"?".join(filter(None, [scope["raw_path"], scope["query_string"]])).decode("latin-1")
         if scope["type"] == "websocket":
             socket = WebSocket(scope, receive, send)
             headers = {name: socket.headers[name] for name in _FOR_A_SOCKET if name in socket.headers}
-            await relay_websocket(socket, url, headers, host=socket.headers.get("host"))
+            await relay_websocket(socket, self._gateways, target, headers, host=socket.headers.get("host"))
         else:
-            await (await self._forward(Request(scope, receive), url))(scope, receive, send)
+            await (await self._forward(Request(scope, receive), target))(scope, receive, send)
 
     async def aclose(self) -> None:
         await self._transport.aclose()
 
-    async def _forward(self, request: Request, url: httpx.URL) -> Response:
+    async def _forward(self, request: Request, target: str) -> Response:
         has_body = "content-length" in request.headers or "transfer-encoding" in request.headers
-        onward = httpx.Request(
-            request.method,
-            url,
-            headers=_end_to_end(request.headers.raw),
-            content=request.stream() if has_body else None,
-            extensions={"timeout": self._timeout},
-        )
+
+        async def send(gateway: Replica) -> httpx.Response:
+            onward = httpx.Request(
+                request.method,
+                gateway.url(target),
+                headers=_end_to_end(request.headers.raw),
+                content=request.stream() if has_body else None,
+                extensions={"timeout": self._timeout},
+            )
+            return await self._transport.handle_async_request(onward)
+
         try:
-            reply = await self._transport.handle_async_request(onward)
+            reply = await self._gateways.reach(send)
         except (httpx.TransportError, ClientDisconnect):
             return problem_response(UnavailableError("service_unavailable", "The gateway is not answering. Try again."))
         response = StreamingResponse(reply.aiter_raw(), reply.status_code, background=BackgroundTask(reply.aclose))
