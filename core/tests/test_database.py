@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +14,16 @@ PARENT_AND_CHILD = """
     op.execute("CREATE TABLE child (parent_id INTEGER REFERENCES parent (id) ON DELETE CASCADE)")
     op.execute("INSERT INTO parent VALUES (1, 0)")
     op.execute("INSERT INTO child VALUES (1)")
+"""
+# It says when it has loaded, and migrates when its input closes.
+REPLICA = """
+import pathlib, sys, alembic.script
+from leafwise_core.config import Config
+from leafwise_core.database import migrate, open_database
+
+print(flush=True)
+sys.stdin.read()
+migrate(open_database(Config(database_url=sys.argv[1])), pathlib.Path(sys.argv[2]), "revision")
 """
 
 
@@ -89,3 +101,20 @@ def test_a_migration_that_fails_changes_nothing(engine, tmp_path):
         migrate_to(engine, tmp_path, 1, PARENT_AND_CHILD + "    1 / 0")
 
     assert inspect(engine).get_table_names() == []
+
+
+def test_replicas_that_start_together_run_a_migration_once(engine, tmp_path):
+    migrate_to(engine, tmp_path, 1, PARENT_AND_CHILD)
+    slow = "def upgrade():\n    op.execute('UPDATE parent SET total = total + 1')\n    time.sleep(0.5)\n"
+    header = "import time\nfrom alembic import op\nrevision = '0002'\ndown_revision = '0001'\n"
+    (tmp_path / "versions/0002_step.py").write_text(header + slow)
+    command = [sys.executable, "-c", REPLICA, engine.url.render_as_string(hide_password=False), tmp_path]
+
+    replicas = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(2)]
+    for replica in replicas:
+        replica.stdout.readline()
+    for replica in replicas:
+        replica.stdin.close()
+
+    assert [replica.wait() for replica in replicas] == [0, 0]
+    assert scalar(engine, "SELECT total FROM parent") == 1

@@ -23,6 +23,9 @@ def parser() -> ArgumentParser:
     _question(command("search", "questions:search", "Find the evidence for a question."))
     _question(command("ask", "questions:ask", "Answer a question, with citations."))
     _compare(command("compare", "comparing:compare", "Put questions to Leafwise and to classic RAG. Needs no server."))
+    _folder(command("backup", "backups:backup", "Copy the library to a new folder. The server may be running."))
+    _folder(command("restore", "backups:restore", "Fill a new library from a backup."))
+    _doctor(command("doctor", "doctor:doctor", "Check the set-up, and say what to fix."))
     command("make-secrets", "server:make_secrets", "Write the secrets that separate services share.")
     return root
 
@@ -72,6 +75,15 @@ def _compare(command: ArgumentParser) -> None:
     command.add_argument("--max-tokens", type=_tokens, metavar="N", help="the most tokens of Leafwise's evidence")
     command.add_argument("--out", type=Path, metavar="REPORT", help="write the report, for the Compare screen")
     _password(command)
+    _json(command)
+
+
+def _folder(command: ArgumentParser) -> None:
+    command.add_argument("folder", type=Path, metavar="FOLDER")
+
+
+def _doctor(command: ArgumentParser) -> None:
+    _server(command)
     _json(command)
 
 

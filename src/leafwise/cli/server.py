@@ -11,16 +11,16 @@ from leafwise_core.errors import InvalidError
 
 
 def serve(args: Namespace) -> None:
-    serving.serve(_config(), args.service, args.host, args.port)
+    serving.serve(checked_config(), args.service, args.host, args.port)
 
 
 def make_secrets(_: Namespace) -> None:
-    config = _config()
+    config = checked_config()
     for name in get_args(SecretName):
         config.secret_file(name)
 
 
-def _config() -> Config:
+def checked_config() -> Config:
     try:
         return Config()
     except ValidationError as error:
