@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from pydantic import JsonValue, ValidationError
 
+from leafwise_chat.admissions import Admissions
 from leafwise_chat.conversations import Conversations
 from leafwise_chat.hub import Hub
 from leafwise_chat.messages import Acknowledgement, ConversationRef, ConversationState, QuestionRef, QuestionStarted
@@ -16,6 +17,7 @@ from leafwise_chat.rooms import conversation_room, user_room
 from leafwise_core import web
 from leafwise_core.context import Caller, RequestContext, current_request, within
 from leafwise_core.errors import InvalidError, LeafwiseError, NotFoundError, UnavailableError
+from leafwise_core.rates import RateLimits
 from leafwise_core.schemas.answers import QueryRequest
 from leafwise_core.schemas.base import Input, Problem, invalid
 
@@ -34,18 +36,26 @@ class Client:
 
 
 class Clients:
-    def __init__(self, hub: Hub, conversations: Conversations, progress: Progress) -> None:
+    def __init__(
+        self, hub: Hub, conversations: Conversations, progress: Progress, admissions: Admissions, rates: RateLimits
+    ) -> None:
+        self._admissions = admissions
+        self._rates = rates
         self._hub = hub
         self._conversations = conversations
         self._progress = progress
         self._connected: dict[str, Client] = {}
 
-    async def connected(self, sid: str) -> None:
+    async def connected(self, sid: str) -> bool:
         caller = current_request().caller
-        await self._hub.join(sid, user_room(caller))
+        if not await self._admissions.admit(sid, caller):
+            return False
+        await self._hub.join(sid, user_room(caller.user_id))
         self._connected[sid] = Client(caller, asyncio.create_task(self._catch_up(sid)))
+        return True
 
     async def disconnected(self, sid: str) -> None:
+        self._admissions.forget(sid)
         if client := self._connected.pop(sid, None):
             client.catching_up.cancel()
 
@@ -55,6 +65,7 @@ class Clients:
             return _refusal(UnavailableError("disconnected", "The socket has closed. Connect again."))
         with within(RequestContext(caller=client.caller)):
             try:
+                self._rates.count(client.caller.user_id)
                 return Acknowledgement(result=await self._handle(sid, name, payload))
             except Exception as error:
                 return _refusal(web.explained(error))

@@ -33,6 +33,12 @@ class DocumentDeleted(Notice):
     doc_id: int
 
 
+class CollectionsChanged(Notice):
+    """Which collections the user belongs to, or as what, or what they are called."""
+
+    event_name = "collections_changed"
+
+
 class QuestionStarted(Notice):
     event_name = "question_started"
 

@@ -3,16 +3,15 @@
 from typing import Protocol
 
 from leafwise_chat.messages import Notice
-from leafwise_core.context import Caller
 
 
 class Announce(Protocol):
     async def __call__(self, notice: Notice, room: str) -> None: ...
 
 
-def user_room(caller: Caller) -> str:
+def user_room(user_id: int) -> str:
     """All of a user's sockets."""
-    return f"user:{caller.user_id}"
+    return f"user:{user_id}"
 
 
 def conversation_room(conversation_id: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import cast
 
+from leafwise_chat.admissions import Admissions
 from leafwise_chat.conversations import CANCELLED, Conversations, Events
 from leafwise_chat.progress import Progress
 from leafwise_core.schemas.answers import QueryRequest
@@ -13,7 +14,10 @@ from leafwise_core.services.query import QueryService
 
 
 class Chat:
-    def __init__(self, query: QueryService, conversations: Conversations, progress: Progress) -> None:
+    def __init__(
+        self, query: QueryService, conversations: Conversations, progress: Progress, admissions: Admissions
+    ) -> None:
+        self._admissions = admissions
         self._query = query
         self._conversations = conversations
         self._progress = progress
@@ -38,5 +42,11 @@ class Chat:
     async def document_changed(self, document: Document) -> None:
         await self._progress.changed(document)
 
-    async def document_deleted(self, doc_id: int) -> None:
-        await self._progress.deleted(doc_id)
+    async def document_deleted(self, doc_id: int, user_ids: list[int]) -> None:
+        await self._progress.deleted(doc_id, user_ids)
+
+    async def collections_changed(self, user_ids: list[int]) -> None:
+        await self._progress.collections_changed(user_ids)
+
+    async def review_sockets(self) -> None:
+        await self._admissions.review()

@@ -124,7 +124,7 @@ async def test_only_watchers_hear_a_question_even_one_asked_without_a_socket(cha
     chat.query.say(done("Yes."))
 
     [_ async for _ in chat.client.ask(QueryRequest(question="Is it?", **conversation))]
-    await chat.client.document_deleted(7)
+    await chat.client.document_deleted(7, [1])
 
     assert (await watcher.hear("question_started"))["question"] == "Is it?"
     assert [(await watcher.hear("question_event"))["event"]["type"] for _ in range(2)] == ["stage", "done"]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ServiceName = Literal["gateway", "document", "tree", "query", "chat", "storage", "cache", "settings"]
@@ -39,9 +39,18 @@ class Config(BaseSettings):
     s3_access_key_id: str | None = Field(None, repr=False)
     s3_secret_access_key: str | None = Field(None, repr=False)
 
+    public_url: str | None = Field(None, pattern=r"^https?://[^/?#\s]+/?$")
+    user_requests_per_minute: int = Field(1200, ge=0)
+    total_requests_per_minute: int = Field(30000, ge=0)
+    oidc_client_id: str | None = None
+    oidc_issuer: str | None = Field(None, pattern=r"^https?://")
+    oidc_client_secret: str | None = Field(None, repr=False)
+    oidc_domains: str = ""
+
     secrets_dir: Path | None = None
     service_secret: str | None = Field(None, repr=False)
     encryption_key: str | None = Field(None, repr=False)
+    old_encryption_key: str | None = Field(None, repr=False)
     database_password: str | None = Field(None, repr=False)
 
     gateway_url: str = f"http://127.0.0.1:{PORTS['gateway']}"
@@ -58,6 +67,18 @@ class Config(BaseSettings):
     def _from_home(cls, folder: Path | None) -> Path | None:
         """An env file or a service unit passes `~` on as it is."""
         return folder and folder.expanduser()
+
+    @field_validator("public_url")
+    @classmethod
+    def _as_origin(cls, url: str | None) -> str | None:
+        return url and url.lower().rstrip("/")
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _with_its_client(cls, issuer: str | None, given: ValidationInfo) -> str | None:
+        if issuer and not (given.data.get("oidc_client_id") and given.data.get("public_url")):
+            raise ValueError("it needs LEAFWISE_OIDC_CLIENT_ID and LEAFWISE_PUBLIC_URL too")
+        return issuer
 
     @property
     def extra_origins(self) -> list[str]:

@@ -37,8 +37,11 @@ class Announcer:
         self._post(partial(self._chat.document_changed, document))
         return document
 
-    def deleted(self, doc_id: int) -> None:
-        self._post(partial(self._chat.document_deleted, doc_id))
+    def deleted(self, doc_id: int, user_ids: list[int]) -> None:
+        self._post(partial(self._chat.document_deleted, doc_id, user_ids))
+
+    def collections_changed(self, user_ids: list[int]) -> None:
+        self._post(partial(self._chat.collections_changed, user_ids))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -23,6 +23,7 @@ def _document() -> Document:
     return Document(
         doc_id=1,
         name=_NAME,
+        collection_id=1,
         collection="default",
         sha256="5f" * 32,
         size=1_250_000,

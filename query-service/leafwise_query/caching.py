@@ -9,9 +9,11 @@ from contextlib import asynccontextmanager, suppress
 
 from pydantic import ValidationError
 
+from leafwise_core.context import current_request
 from leafwise_core.errors import LeafwiseError
 from leafwise_core.schemas.answers import Answer
 from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, NodesEvent, TokenEvent
+from leafwise_core.schemas.settings import SpendingLimits
 from leafwise_core.schemas.usage import QuestionUsage
 from leafwise_core.services.cache import CacheService
 from leafwise_query import prompts
@@ -59,9 +61,13 @@ class AnswerCache:
 
 
 def cache_key(inquiry: Inquiry) -> str:
-    """Covers every document in scope, not just those cited, since any of them could have changed the route."""
-    request = inquiry.request
+    """Covers every document in scope, not just those cited, since any of them could have changed the route.
+
+    It covers the user too: a hit on another's answer would tell that somebody had asked that question.
+    """
+    request, caller = inquiry.request, current_request().caller
     facts = [
+        (caller.user_id, caller.is_system),
         request.model_dump(include={"question", "max_pages", "max_tokens", "current_url"}),
         request.doc_ids is None,
         [(turn.question, turn.answer) for turn in inquiry.history],
@@ -70,7 +76,7 @@ def cache_key(inquiry: Inquiry) -> str:
             for e in inquiry.entries
         ],
         {kind: glossary.digest for kind, glossary in inquiry.library.glossaries().items()},
-        inquiry.settings.model_dump(exclude={"api_key"}),
+        inquiry.settings.model_dump(exclude={"api_key", *SpendingLimits.model_fields}),
         [prompts.ROUTE, prompts.NAVIGATE, prompts.ANSWER],
     ]
     return f"answer:{hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()}"

@@ -68,8 +68,9 @@ class Inquiry:
 
     def fall_back(self, stage: str, error: ModelError) -> str:
         """Record that the model failed, and give the warning."""
-        warning = f"The model failed, so passages were found by their words instead. {error.detail}"
+        cause = "The model was not asked" if error.code == "spending_limit" else "The model failed"
+        warning = f"{cause}, so passages were found by their words instead. {error.detail}"
         self.fell_back = self.model_failed = True
         self.warnings.append(warning)
-        self.note(stage, f"The model failed ({error.code}).")
+        self.note(stage, f"{cause} ({error.code}).")
         return warning

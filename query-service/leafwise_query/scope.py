@@ -11,6 +11,7 @@ async def entries_for(request: SearchRequest, library: Library) -> list[Entry]:
 def _passes(entry: Entry, filters: Filters) -> bool:
     return (
         filters.collection in (None, entry.collection)
+        and filters.collection_id in (None, entry.collection_id)
         and filters.kind in (None, entry.card.kind)
         and (filters.period or "").casefold() in entry.card.period.casefold()
         and all(name in entry.metadata and entry.metadata[name] == value for name, value in filters.metadata.items())

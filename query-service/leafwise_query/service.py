@@ -16,6 +16,7 @@ from leafwise_query.caching import AnswerCache, replay
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.stored import StoredLibrary
 from leafwise_query.rank.glossary import Glossaries, read_glossaries
+from leafwise_query.revocation import Revocations
 from leafwise_query.scope import entries_for
 from leafwise_query.searching import search
 
@@ -32,13 +33,17 @@ class Queries:
         self._settings = settings
         self._library = StoredLibrary(storage, glossaries=glossaries)
         self._answers = AnswerCache(cache)
+        self._revocations = Revocations(storage)
 
     async def check(self) -> None:
         """It keeps nothing of its own that could be down."""
 
     async def search(self, request: SearchRequest) -> SearchResult:
         settings = await self._settings.current()
-        return await search(request, self._library, settings, self._model(settings))
+        result = await search(request, self._library, settings, self._model(settings))
+        drawn_on = {part.doc_id for part in result.evidence} | {step.doc_id for step in result.trace if step.doc_id}
+        await self._storage.require_access(sorted(drawn_on))
+        return result
 
     async def answer(self, request: QueryRequest, history: list[Exchange]) -> AsyncIterator[AnswerEvent]:
         started = time.perf_counter()
@@ -49,7 +54,7 @@ class Queries:
             for event in replay(known, time.perf_counter() - started):
                 yield event
             return
-        async with aclosing(answer_inquiry(inquiry)) as events:
+        async with aclosing(self._revocations.guarded(inquiry, answer_inquiry(inquiry))) as events:
             async for event in events:
                 # Stored first, since a client may hang up as soon as it has `done`.
                 if isinstance(event, DoneEvent):
@@ -60,5 +65,9 @@ class Queries:
         self._library.forget(doc_id)
         await self._answers.forget(doc_id)
 
+    async def access_changed(self) -> None:
+        self._revocations.notice_change()
+
     def _model(self, settings: Settings) -> Model | None:
-        return Model(settings, self._storage.record_call) if settings.has_model else None
+        storage = self._storage
+        return Model(settings, storage.record_call, ledger=storage.spent_today) if settings.has_model else None

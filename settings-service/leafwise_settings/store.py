@@ -1,20 +1,19 @@
 """The settings table: one row for each value that a user has saved, with the key encrypted."""
 
-import base64
-import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.fernet import InvalidToken
 from sqlalchemy import JSON, Column, Connection, MetaData, String, Table, select, text
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from leafwise_core.config import Config
 from leafwise_core.database import migrate, open_database, read_only
-from leafwise_core.errors import UnavailableError
+from leafwise_core.errors import ConflictError, UnavailableError
 from leafwise_core.schemas.settings import Settings
+from leafwise_settings.keys import cipher
 from leafwise_settings.values import Values
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -36,9 +35,7 @@ class Store:
     def __init__(self, config: Config) -> None:
         self._engine = open_database(config)
         self._migrated = False
-        # The secret is random text of any length, not a password, so a plain hash makes it a key.
-        digest = hashlib.sha256(config.secret("encryption_key").encode()).digest()
-        self._cipher = Fernet(base64.urlsafe_b64encode(digest))
+        self._config = config
 
     def read(self) -> Saved:
         with self._ready(), read_only(self._engine).connect() as connection:
@@ -51,10 +48,20 @@ class Store:
                 connection.execute(text("LOCK TABLE settings IN EXCLUSIVE MODE"))
             values = dict(decide(self._saved(connection).values))
             if key := values.get("api_key"):
-                values["api_key"] = self._cipher.encrypt(str(key).encode()).decode()
+                values["api_key"] = cipher(self._config).encrypt(str(key).encode()).decode()
             connection.execute(_rows.delete().where(_rows.c.name.in_(values)))
             for name, value in values.items():
                 connection.execute(_rows.insert().values(name=name, value=value))
+
+    def encrypt_again(self) -> None:
+        """With the current key."""
+        if self.read().key_unreadable:
+            raise ConflictError(
+                "key_unreadable",
+                "No encryption key opens the saved model key. Give the one that it was saved under as "
+                "LEAFWISE_OLD_ENCRYPTION_KEY, or enter the model key again in the settings.",
+            )
+        self.update(lambda saved: {"api_key": key} if (key := saved.get("api_key")) else {})
 
     def close(self) -> None:
         self._engine.dispose()
@@ -64,7 +71,7 @@ class Store:
         values = {row.name: row.value for row in rows}
         try:
             if token := values.get("api_key"):
-                values["api_key"] = self._cipher.decrypt(token).decode()
+                values["api_key"] = cipher(self._config).decrypt(token).decode()
         except InvalidToken:
             return Saved(values | {"api_key": ""}, key_unreadable=True)
         return Saved(values, key_unreadable=False)

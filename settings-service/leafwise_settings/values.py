@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from leafwise_core.errors import InvalidError
 from leafwise_core.schemas.settings import Settings
 
-Values = dict[str, str | int | bool]
+Values = dict[str, str | float | bool]
 
 # The largest integer that every store takes; Redis refuses a time to live far beyond it.
 _LARGEST_NUMBER = 2**31 - 1
@@ -32,7 +32,7 @@ def checked(given: Mapping[str, object], label: Callable[[str], str] = str) -> V
     return values
 
 
-def _tidied(name: str, value: str | int | bool) -> str | int | bool:
+def _tidied(name: str, value: str | float | bool) -> str | float | bool:
     if not isinstance(value, str):
         if value > _LARGEST_NUMBER:
             raise ValueError(f"Input should be at most {_LARGEST_NUMBER}.")

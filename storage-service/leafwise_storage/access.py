@@ -1,16 +1,19 @@
 """Who may reach what. Every query for collections, documents or conversations starts here.
 
-What the caller may not reach looks exactly like what does not exist.
+What the caller may not reach looks exactly like what does not exist. A member whose role is too low is told so.
 """
 
-from typing import Any
+from typing import Any, get_args
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Connection, Select, literal, select
 
 from leafwise_core.context import current_request
-from leafwise_core.errors import NotFoundError, UnauthorizedError
+from leafwise_core.errors import ForbiddenError, NotFoundError, UnauthorizedError
+from leafwise_core.schemas.members import Role
 from leafwise_storage import tables
 from leafwise_storage.transactions import Record
+
+_RANKS = get_args(Role)
 
 
 def caller_id() -> int:
@@ -25,15 +28,32 @@ def owner_id(db: Connection) -> int:
 
 
 def collections() -> Select[Any]:
-    return select(tables.collections).where(tables.collections.c.owner_id == caller_id())
+    """Each with the caller's `role`."""
+    return _reachable(select(tables.collections))
 
 
 def documents() -> Select[Any]:
-    return (
-        collections()
-        .with_only_columns(tables.documents, tables.collections.c.name.label("collection"))
-        .join_from(tables.documents, tables.collections)
-    )
+    """Each with the caller's `role`."""
+    named = select(tables.documents, tables.collections.c.name.label("collection"))
+    return _reachable(named.join_from(tables.documents, tables.collections))
+
+
+def _reachable(query: Select[Any]) -> Select[Any]:
+    if current_request().caller.is_system:
+        return query.add_columns(literal("owner").label("role"))
+    mine = query.join_from(tables.collections, tables.members).where(tables.members.c.user_id == caller_id())
+    return mine.add_columns(tables.members.c.role)
+
+
+def has_role(row: Record, role: Role) -> bool:
+    return _RANKS.index(row.role) >= _RANKS.index(role)
+
+
+def require_role(row: Record, role: Role) -> None:
+    if not has_role(row, role):
+        raise ForbiddenError(
+            "role_too_low", f"Only an {role} of the collection may do that. Ask one of its owners for that role."
+        )
 
 
 def conversations() -> Select[Any]:
@@ -41,12 +61,15 @@ def conversations() -> Select[Any]:
 
 
 def find_document(db: Connection, doc_id: int, *, lock: bool = False) -> Record | None:
-    """With `lock`, nobody else changes the document or its versions until the transaction ends."""
+    """Every change takes `lock`, which needs an editor, and holds off other changes until the transaction ends."""
     this = tables.documents.c.id == doc_id
     if lock:
         # Apart from the join: Postgres would drop a row that moved to another collection while it waited.
         db.execute(select(tables.documents.c.id).where(this).with_for_update())
-    return db.execute(documents().where(this)).first()
+    row = db.execute(documents().where(this)).first()
+    if row and lock:
+        require_role(row, "editor")
+    return row
 
 
 def document(db: Connection, doc_id: int, *, lock: bool = False) -> Record:
@@ -59,8 +82,24 @@ def no_document(doc_id: int) -> NotFoundError:
     return NotFoundError("document_not_found", f"There is no document {doc_id}. List the documents to see their ids.")
 
 
-def collection(db: Connection, collection_id: int) -> Record:
+def readers(db: Connection, doc_id: int) -> list[int]:
+    """The users who may read a document now."""
+    holder = documents().with_only_columns(tables.documents.c.collection_id).where(tables.documents.c.id == doc_id)
+    everyone = select(tables.members.c.user_id).join(tables.users).where(~tables.users.c.disabled)
+    return sorted(db.scalars(everyone.where(tables.members.c.collection_id == db.scalar(holder))))
+
+
+def require_still(db: Connection, doc_ids: list[int]) -> None:
+    """For documents that the caller was given a moment ago. One that has been deleted was not taken away."""
+    ids = tables.documents.c.id
+    reachable = set(db.scalars(documents().with_only_columns(ids).where(ids.in_(doc_ids))))
+    if (gone := set(doc_ids) - reachable) and db.scalar(select(ids).where(ids.in_(gone)).limit(1)):
+        raise ForbiddenError("access_revoked", "You no longer have access to a document that this question draws on.")
+
+
+def collection(db: Connection, collection_id: int, role: Role = "reader") -> Record:
     if row := db.execute(collections().where(tables.collections.c.id == collection_id)).first():
+        require_role(row, role)
         return row
     raise NotFoundError("collection_not_found", f"There is no collection {collection_id}. List them to see their ids.")
 

@@ -1,11 +1,13 @@
 """Groups of documents. Within one, the same bytes are one document."""
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from typing import Any
+
+from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Collection
-from leafwise_storage import access
-from leafwise_storage.tables import collections, documents, versions
+from leafwise_storage import access, audit
+from leafwise_storage.tables import collections, documents, members, users, versions
 from leafwise_storage.transactions import Record
 
 # Any number will do, as long as every replica takes the same one.
@@ -19,40 +21,53 @@ def lock(db: Connection) -> None:
 
 
 def list_all(db: Connection) -> list[Collection]:
-    counted = access.collections().add_columns(func.count(documents.c.id).label("num_documents"))
-    rows = db.execute(counted.outerjoin(documents).group_by(collections.c.id))
-    return sorted((_view(row, row.num_documents) for row in rows), key=lambda each: each.name.casefold())
+    return sorted(_views(db, access.collections()), key=lambda each: (each.name.casefold(), each.collection_id))
 
 
 def create(db: Connection, name: str) -> Collection:
     lock(db)
     if _named(db, name):
         raise _name_taken(name)
-    return _view(access.collection(db, find_or_create(db, name)), 0)
+    return _view(db, destination(db, name, None))
 
 
 def rename(db: Connection, collection_id: int, name: str) -> Collection:
+    """The name becomes the renamer's, so nobody can draw another's uploads into a shared collection by naming it."""
     lock(db)
-    if access.collection(db, collection_id).name != name and _named(db, name):
-        raise _name_taken(name)
-    db.execute(update(collections).where(collections.c.id == collection_id).values(name=name))
-    return _view(access.collection(db, collection_id), _size(db, collection_id))
+    row = access.collection(db, collection_id, "owner")
+    if row.name != name:
+        if _named(db, name):
+            raise _name_taken(name)
+        this = update(collections).where(collections.c.id == collection_id)
+        db.execute(this.values(name=name, owner_id=access.caller_id()))
+        audit.record(db, "collection.renamed", f"{described(row)} to {name}")
+    return _view(db, collection_id)
 
 
 def remove(db: Connection, collection_id: int) -> None:
     lock(db)
-    access.collection(db, collection_id)
-    if _size(db, collection_id):
+    row = access.collection(db, collection_id, "owner")
+    if _view(db, collection_id).num_documents:
         raise ConflictError("collection_not_empty", "The collection still holds documents. Move or delete them first.")
     db.execute(delete(collections).where(collections.c.id == collection_id))
+    audit.record(db, "collection.deleted", described(row))
 
 
-def find_or_create(db: Connection, name: str) -> int:
-    row = _named(db, name)
-    if row is None:
-        new = insert(collections).values(name=name, owner_id=access.owner_id(db))
-        row = db.execute(new.returning(collections.c.id)).one()
-    return int(row.id)
+def destination(db: Connection, name: str, collection_id: int | None) -> int:
+    """Where a document is to go: the collection with that id, else the caller's own of that name, made if need be."""
+    if collection_id is not None:
+        return int(access.collection(db, collection_id, "editor").id)
+    if row := _named(db, name):
+        return int(row.id)
+    new = insert(collections).values(name=name, owner_id=access.owner_id(db))
+    made: int = db.execute(new.returning(collections.c.id)).scalar_one()
+    db.execute(insert(members).values(collection_id=made, user_id=access.caller_id(), role="owner"))
+    return made
+
+
+def described(row: Record) -> str:
+    """For the audit log."""
+    return f"collection {row.id} ({row.name})"
 
 
 def holder_of(db: Connection, collection_id: int, sha256: str) -> int | None:
@@ -71,15 +86,25 @@ def refuse_duplicate(db: Connection, collection_id: int, sha256: str, doc_id: in
 
 
 def _named(db: Connection, name: str) -> Record | None:
-    return db.execute(access.collections().where(collections.c.name == name)).first()
+    own = access.collections().where(collections.c.name == name, collections.c.owner_id == access.caller_id())
+    rows = db.execute(own.order_by(collections.c.id.desc())).all()
+    return next((row for row in rows if access.has_role(row, "editor")), None)
 
 
-def _size(db: Connection, collection_id: int) -> int:
-    return db.execute(select(func.count()).where(documents.c.collection_id == collection_id)).scalar_one()
+def _view(db: Connection, collection_id: int) -> Collection:
+    return _views(db, access.collections().where(collections.c.id == collection_id))[0]
 
 
-def _view(row: Record, num_documents: int) -> Collection:
-    return Collection(collection_id=row.id, name=row.name, num_documents=num_documents, created_at=row.created_at)
+def _views(db: Connection, query: Select[Any]) -> list[Collection]:
+    everyone = members.alias()
+    facts = query.add_columns(
+        collections.c.id.label("collection_id"),
+        select(func.count()).where(documents.c.collection_id == collections.c.id).label("num_documents"),
+        select(func.count()).where(everyone.c.collection_id == collections.c.id).label("num_members"),
+        select(users.c.name).where(users.c.id == collections.c.owner_id).label("named_by"),
+        (collections.c.owner_id == access.caller_id()).label("is_own"),
+    )
+    return [Collection(**row) for row in db.execute(facts).mappings()]
 
 
 def _name_taken(name: str) -> ConflictError:

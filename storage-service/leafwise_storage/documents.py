@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, update
 from leafwise_core.errors import ConflictError, InvalidError
 from leafwise_core.schemas.base import Paged
 from leafwise_core.schemas.documents import Document, DocumentChange, DocumentListing
-from leafwise_storage import access, collections, tables
+from leafwise_storage import access, audit, collections, tables
 from leafwise_storage.columns import checked_text, mended_text, now
 from leafwise_storage.tables import documents, versions
 from leafwise_storage.transactions import Record
@@ -89,8 +89,8 @@ def change(db: Connection, doc_id: int, change: DocumentChange) -> Document:
     values: dict[str, Any] = {}
     if change.name is not None:
         values |= name_columns(change.name)
-    if change.collection is not None:
-        values["collection_id"] = _destination(db, doc_id, change.collection)
+    if change.collection is not None or change.collection_id is not None:
+        values["collection_id"] = _destination(db, row, change)
     if "external_id" in change.model_fields_set:
         values["external_id"] = change.external_id
     if "metadata" in change.model_fields_set:
@@ -133,8 +133,10 @@ def _check_value(field: str, value: JsonValue, depth: int) -> None:
 
 
 def _amendable(db: Connection, doc_id: int, agreement: int) -> int:
-    is_amended = db.scalar(select(documents.c.id).where(documents.c.amends == doc_id).limit(1))
+    is_amended = db.execute(access.documents().where(documents.c.amends == doc_id).limit(1)).first()
     target = access.document(db, agreement)
+    # An amendment changes what the agreement answers.
+    access.require_role(target, "editor")
     # A site's assistant would show strangers whatever was attached to it.
     if agreement == doc_id or is_amended or target.amends or target.site:
         raise InvalidError(
@@ -143,16 +145,20 @@ def _amendable(db: Connection, doc_id: int, agreement: int) -> int:
     return agreement
 
 
-def _destination(db: Connection, doc_id: int, collection: str) -> int:
-    collection_id = collections.find_or_create(db, collection)
-    for sha256 in db.scalars(select(versions.c.sha256).where(versions.c.document_id == doc_id)).all():
-        collections.refuse_duplicate(db, collection_id, sha256, doc_id)
+def _destination(db: Connection, row: Record, change: DocumentChange) -> int:
+    collection_id = collections.destination(db, change.collection or "", change.collection_id)
+    for sha256 in db.scalars(select(versions.c.sha256).where(versions.c.document_id == row.id)).all():
+        collections.refuse_duplicate(db, collection_id, sha256, row.id)
+    if collection_id != row.collection_id:
+        target = collections.described(access.collection(db, collection_id))
+        audit.record(db, "document.moved", f"document {row.id} ({row.name}) to {target}")
     return collection_id
 
 
 def _filters(listing: DocumentListing) -> list[ColumnElement[bool]]:
     wanted = [
         (tables.collections.c.name, listing.collection),
+        (documents.c.collection_id, listing.collection_id),
         (documents.c.external_id, listing.external_id),
         (documents.c.status, listing.status),
     ]

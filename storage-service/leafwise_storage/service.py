@@ -16,7 +16,6 @@ from leafwise_core.schemas.base import Paged, Problem
 from leafwise_core.schemas.conversations import Conversation, Transcript, Turn
 from leafwise_core.schemas.documents import (
     Card,
-    Collection,
     Document,
     DocumentChange,
     DocumentListing,
@@ -29,13 +28,16 @@ from leafwise_core.schemas.documents import (
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.sites import PageFailure, SiteOptions, Spending
 from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
-from leafwise_core.schemas.usage import DailyUsage, ModelCall, Usage
+from leafwise_core.schemas.usage import DailyUsage, ModelCall, SpentToday, Usage
 from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
-from leafwise_storage import access, collections, conversations, documents, sites, uploads, usage, versions, word_index
+from leafwise_storage import access, conversations, documents, sites, uploads, usage, versions, word_index
 from leafwise_storage import summaries as summary_layer
+from leafwise_storage.accounts.service import Accounts
 from leafwise_storage.blobs import Blobs, version_gone
 from leafwise_storage.decoded import Decoded, DecodedVersions, text_keys
+from leafwise_storage.object_store import open_store
+from leafwise_storage.sharing import Sharing
 from leafwise_storage.transactions import Database, Record
 
 T = TypeVar("T")
@@ -44,10 +46,10 @@ T = TypeVar("T")
 TIDY_EVERY_SECONDS = 60
 
 
-class Storage(StorageService):
+class Storage(Accounts, Sharing, StorageService):
     def __init__(self, config: Config) -> None:
-        self._db = Database(config)
-        self._blobs = Blobs(config.data_dir / "blobs", self._db)
+        super().__init__(Database(config))
+        self._blobs = Blobs(open_store(config), self._db)
         self._decoded = DecodedVersions(self._blobs)
         self._has_dead_words = False
 
@@ -83,11 +85,12 @@ class Storage(StorageService):
     async def change_document(self, doc_id: int, change: DocumentChange) -> Document:
         return await self._db.write(documents.change, doc_id, change)
 
-    async def delete_document(self, doc_id: int) -> None:
-        await self._db.write(versions.delete_document, doc_id)
+    async def delete_document(self, doc_id: int) -> list[int]:
+        readers = await self._db.write(versions.delete_document, doc_id)
         self._has_dead_words = True
         await self._blobs.sweep()
         await self._db.empty_log()
+        return readers
 
     async def read_file(
         self, doc_id: int, version: int | None = None, start: int = 0, end: int | None = None
@@ -105,18 +108,6 @@ class Storage(StorageService):
 
     async def file_size(self, doc_id: int) -> int:
         return int((await self._db.read(versions.live_or_newest, doc_id)).file_size)
-
-    async def list_collections(self) -> list[Collection]:
-        return await self._db.read(collections.list_all)
-
-    async def create_collection(self, name: str) -> Collection:
-        return await self._db.write(collections.create, name)
-
-    async def rename_collection(self, collection_id: int, name: str) -> Collection:
-        return await self._db.write(collections.rename, collection_id, name)
-
-    async def delete_collection(self, collection_id: int) -> None:
-        await self._db.write(collections.remove, collection_id)
 
     async def queue_reindex(self, doc_id: int) -> Document:
         document = await self._db.write(versions.queue_reindex, doc_id)
@@ -259,6 +250,9 @@ class Storage(StorageService):
 
     async def record_call(self, call: ModelCall) -> None:
         await self._db.write(usage.record, call)
+
+    async def spent_today(self) -> SpentToday:
+        return await self._db.read(usage.spent_today)
 
     async def daily_usage(self, days: int) -> list[DailyUsage]:
         return await self._db.read(usage.daily, days)

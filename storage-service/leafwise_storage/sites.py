@@ -14,9 +14,13 @@ from leafwise_storage.transactions import Record
 
 
 def change(db: Connection, doc_id: int, options: SiteOptions) -> Document:
-    before, given = _site(db, doc_id).site, options.model_dump(exclude_unset=True)
+    row = _site(db, doc_id)
+    before, given = row.site, options.model_dump(exclude_unset=True)
     changed = before | given | {"assistant": before["assistant"] | given.get("assistant", {})}
-    return documents.save(db, doc_id, site=Site.model_validate(changed).model_dump())
+    site = Site.model_validate(changed)
+    if site.assistant != Site.model_validate(before).assistant:
+        access.require_role(row, "owner")
+    return documents.save(db, doc_id, site=site.model_dump())
 
 
 def due(db: Connection) -> list[int]:

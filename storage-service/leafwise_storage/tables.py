@@ -90,12 +90,15 @@ audit_log = _numbered(
     _created_at(),
 )
 
-collections = _numbered(
-    "collections",
-    _reference("owner_id", "users"),
-    _required("name", Words),
-    _created_at(),
-    UniqueConstraint("owner_id", "name"),
+# `owner_id` is whoever named it, for whom the name stands for it. Only `members` gives access.
+collections = _numbered("collections", _reference("owner_id", "users"), _required("name", Words), _created_at())
+
+members = Table(
+    "members",
+    metadata,
+    _reference("collection_id", "collections", "CASCADE", primary_key=True),
+    _reference("user_id", "users", primary_key=True, index=True),
+    _required("role", Words),
 )
 
 # A row holds all that a listing shows. The file's facts are those of the version that answers, else of the newest.
@@ -211,7 +214,7 @@ model_calls = _numbered(
     _required("estimated", Boolean),
     _required("seconds", Double),
     Column("error_code", Words),
-    _required("day", Date),
+    _required("day", Date, index=True),
     _created_at(),
     Index(None, "user_id", "day"),
 )

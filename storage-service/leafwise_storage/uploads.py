@@ -4,7 +4,7 @@ from sqlalchemy import Connection, insert
 
 from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Document, FileFacts, Upload
-from leafwise_storage import access, collections, documents, tables, versions
+from leafwise_storage import access, audit, collections, documents, tables, versions
 from leafwise_storage.blobs import Draft
 from leafwise_storage.transactions import Record
 
@@ -18,10 +18,12 @@ def add_file(db: Connection, upload: Upload, facts: FileFacts, file: Draft) -> D
         collections.refuse_duplicate(db, row.collection_id, facts.sha256, row.id)
         is_new = versions.newest(db, row.id).sha256 != facts.sha256
     else:
-        collection_id = collections.find_or_create(db, upload.collection)
+        collection_id = collections.destination(db, upload.collection, upload.collection_id)
         holder = _holder(db, collection_id, facts)
         row = holder or _create(db, collection_id, upload, facts)
         is_new = holder is None
+    if is_new:
+        audit.record_document(db, "document.uploaded" if upload.replaces is None else "document.replaced", row)
     if is_new or row.status == "failed":
         return versions.queue(db, row, facts, file.keep(db), file.size)
     return documents.view(row)
@@ -35,6 +37,8 @@ def _holder(db: Connection, collection_id: int, facts: FileFacts) -> Record | No
 
 
 def _create(db: Connection, collection_id: int, upload: Upload, facts: FileFacts) -> Record:
+    if upload.site and upload.site.assistant.origins:
+        access.collection(db, collection_id, "owner")
     new = insert(tables.documents).values(
         collection_id=collection_id,
         owner_id=access.owner_id(db),

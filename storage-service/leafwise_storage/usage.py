@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import Connection, case, func, insert, select, update
 
 from leafwise_core.context import current_request
-from leafwise_core.schemas.usage import DailyUsage, ModelCall, Usage
+from leafwise_core.schemas.usage import DailyUsage, ModelCall, Spent, SpentToday, Usage
 from leafwise_storage import access
 from leafwise_storage.columns import now
 from leafwise_storage.tables import documents, model_calls
@@ -28,6 +28,15 @@ def record(db: Connection, call: ModelCall) -> None:
     if call.doc_id is not None and (document := access.find_document(db, call.doc_id, lock=True)):
         total = Usage.model_validate(document.usage) + call.usage
         db.execute(update(documents).where(documents.c.id == call.doc_id).values(usage=total.model_dump()))
+
+
+def spent_today(db: Connection) -> SpentToday:
+    calls = model_calls.c
+    tokens = func.sum(calls.input_tokens + calls.output_tokens).filter(calls.cost_usd.is_(None))
+    today = select(func.sum(calls.cost_usd), tokens).where(calls.day == now().date())
+    rows = (db.execute(query).one() for query in (today.where(calls.user_id == access.caller_id()), today))
+    by_caller, in_all = (Spent(usd=usd or 0, tokens=count or 0) for usd, count in rows)
+    return SpentToday(by_caller=by_caller, in_all=in_all)
 
 
 def daily(db: Connection, days: int) -> list[DailyUsage]:

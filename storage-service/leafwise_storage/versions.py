@@ -9,7 +9,7 @@ from leafwise_core.errors import ConflictError, InvalidError
 from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Card, Document, FileFacts, Status, VersionFacts
 from leafwise_core.schemas.settings import TreeSettings
-from leafwise_storage import access, blobs, documents, summaries, tables, word_index
+from leafwise_storage import access, audit, blobs, documents, summaries, tables, word_index
 from leafwise_storage.blobs import Draft, version_gone
 from leafwise_storage.columns import now
 from leafwise_storage.tables import versions
@@ -114,11 +114,13 @@ def fail(db: Connection, doc_id: int, number: int, problem: Problem) -> Document
     return documents.save(db, doc_id, pending_version=None, status="failed", error=problem.model_dump())
 
 
-def delete_document(db: Connection, doc_id: int) -> None:
-    access.document(db, doc_id, lock=True)
+def delete_document(db: Connection, doc_id: int) -> list[int]:
+    audit.record_document(db, "document.deleted", access.document(db, doc_id, lock=True))
+    readers = access.readers(db, doc_id)
     _keep_only(db, doc_id, set())
     db.execute(update(tables.documents).where(tables.documents.c.amends == doc_id).values(amends=None))
     db.execute(delete(tables.documents).where(tables.documents.c.id == doc_id))
+    return readers
 
 
 def get(db: Connection, doc_id: int, number: int) -> Record:

@@ -4,9 +4,11 @@ from leafwise_core.context import Caller, RequestContext, within
 from leafwise_core.rpc.calls import calls_of
 from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Card, DocumentChange, DocumentListing, VersionFacts
+from leafwise_core.schemas.members import NewMember
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.sites import SiteOptions
 from leafwise_core.schemas.usage import ModelCall, Usage
+from leafwise_core.services.accounts import AccountStore
 from leafwise_core.services.storage import StorageService
 from leafwise_storage import tables
 from support.stored import code_of, file_of, indexed, upload
@@ -42,10 +44,19 @@ REFUSED = {
         "fail": (1, 2, PROBLEM),
         "get_content": (1, 1),
         "get_tree": (1, 1),
+        "file_facts": (1, 1),
         "put_summaries": (1, "m", {"key": "text"}),
         "set_summaries_state": (1, 1, "done"),
     },
-    "collection_not_found": {"rename_collection": (1, "mine"), "delete_collection": (1,)},
+    "collection_not_found": {
+        "rename_collection": (1, "mine"),
+        "delete_collection": (1,),
+        "list_members": (1,),
+        "add_member": (1, NewMember(email="a@example.com")),
+        "change_member": (1, 2, "owner"),
+        "remove_member": (1, 1),
+    },
+    "access_revoked": {"require_access": ([1],)},
     "conversation_not_found": {
         "get_conversation": (1,),
         "rename_conversation": (1, "mine"),
@@ -59,15 +70,27 @@ EMPTY = {
     "unfinished_documents": (),
     "list_collections": (),
     "due_sites": (),
+    "list_readers": (1,),
     "shortlist": (["secret"], [1], 5),
     "list_conversations": (10, 0),
     "daily_usage": (30,),
 }
-TRIED_APART = {"add_file", "read_file", "create_collection", "create_conversation", "record_call", "check"}
+TRIED_APART = {
+    "add_file",
+    "read_file",
+    "create_collection",
+    "create_conversation",
+    "record_call",
+    "spent_today",
+    "check",
+}
+ABOUT_ACCOUNTS = {call.name for call in calls_of(AccountStore)}
 
 
 def test_every_call_has_a_rule():
-    assert {call.name for call in calls_of(StorageService)} == TRIED_APART.union(EMPTY, *REFUSED.values())
+    assert {call.name for call in calls_of(StorageService)} - ABOUT_ACCOUNTS == TRIED_APART.union(
+        EMPTY, *REFUSED.values()
+    )
 
 
 async def test_another_user_reaches_nothing_of_the_owners(storage, engine):

@@ -107,8 +107,11 @@ class Script:
     async def document_changed(self, document):
         await self._called("document_changed", document)
 
-    async def document_deleted(self, doc_id):
+    async def document_deleted(self, doc_id, _user_ids):
         await self._called("document_deleted", doc_id)
+
+    async def collections_changed(self, user_ids):
+        await self._called("collections_changed", user_ids)
 
 
 class _Peer:
@@ -122,6 +125,9 @@ class _Peer:
 
     async def check(self):
         await self._script._called(f"{self._name}.check")
+
+    async def access_changed(self):
+        await self._script._called("access_changed")
 
     async def forget(self, doc_id):
         await self._script._called(f"{self._name}.forget", doc_id)

@@ -107,7 +107,7 @@ class Trees:
         return opening, wanted, await self.storage.get_summaries(doc_id, settings.navigation_model)
 
     def _model(self, settings: Settings) -> Model:
-        return Model(settings, self.storage.record_call)
+        return Model(settings, self.storage.record_call, ledger=self.storage.spent_today)
 
 
 def _summaries_are_on(settings: Settings) -> bool:

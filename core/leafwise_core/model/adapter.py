@@ -14,6 +14,7 @@ from leafwise_core.model.limits import Limits, limits_from_environment
 from leafwise_core.model.metering import cache_saving, dropped_prompt_warning, input_cost, usage_of
 from leafwise_core.model.prompt import Message, Prompt
 from leafwise_core.model.shapes import Shape, ShapeError
+from leafwise_core.model.spending import Ledger, require_allowance
 from leafwise_core.schemas.settings import Settings
 from leafwise_core.schemas.usage import ModelCall, Purpose, QuestionUsage, Usage
 
@@ -27,10 +28,15 @@ class Model:
     """Made for one request or job, whose usage and warnings it gathers. Every failure is a `ModelError`."""
 
     def __init__(
-        self, settings: Settings, record: Callable[[ModelCall], Awaitable[None]], limits: Limits | None = None
+        self,
+        settings: Settings,
+        record: Callable[[ModelCall], Awaitable[None]],
+        limits: Limits | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         self._settings = settings
         self._record = record
+        self._ledger = ledger
         self._limits = limits or limits_from_environment()
         self._cache_saved_usd: float | None = 0.0
         self.usage = Usage()
@@ -86,7 +92,11 @@ class Model:
         return self._settings.answer_model if purpose == "answer" else self._settings.navigation_model
 
     def _call(self, prompt: Prompt) -> Call:
-        return Call(prompt, self._settings, self._limits, self._report)
+        return Call(prompt, self._settings, self._limits, self._permit, self._report)
+
+    async def _permit(self, prompt: Prompt) -> None:
+        if self._ledger:
+            await require_allowance(self._settings, prompt.model, self._ledger)
 
     async def _whole(self, prompt: Prompt) -> str:
         return "".join([piece async for piece in self._call(prompt).text()])

@@ -43,11 +43,17 @@ class Attempt:
 
 class Call:
     def __init__(
-        self, prompt: Prompt, settings: Settings, limits: Limits, report: Callable[[Attempt], Awaitable[None]]
+        self,
+        prompt: Prompt,
+        settings: Settings,
+        limits: Limits,
+        permit: Callable[[Prompt], Awaitable[None]],
+        report: Callable[[Attempt], Awaitable[None]],
     ) -> None:
         self._prompt = prompt
         self._settings = settings
         self._limits = limits
+        self._permit = permit
         self._report = report
         self._dialect = dialect_of(settings.base_url, prompt.model)
         self._refused = set(self._dialect.refused)
@@ -82,6 +88,8 @@ class Call:
         error_code: str | None = "cancelled"
         try:
             async with process_gate(self._limits.max_calls).place(background=self._prompt.in_background):
+                # Only now, so that what was spent while this call waited for its place counts.
+                await self._permit(self._prompt)
                 began = time.monotonic()
                 async with aclosing(self._visible(body)) as pieces:
                     async for piece in pieces:

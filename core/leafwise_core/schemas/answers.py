@@ -14,6 +14,7 @@ class Filters(Input):
     """A document must pass all that are given."""
 
     collection: str | None = None
+    collection_id: int | None = None
     kind: Kind | None = None
     period: str | None = None
     """Part of the card's period, such as "2018"."""

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, StringConstraints
 
 from leafwise_core.schemas.base import Input, Problem, Schema
+from leafwise_core.schemas.members import Role
 from leafwise_core.schemas.sites import Site
 from leafwise_core.schemas.usage import Usage
 
@@ -30,6 +31,7 @@ class Document(Schema):
     doc_id: int
     name: str
     collection: str
+    collection_id: int
     external_id: str | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     site: Site | None = None
@@ -65,6 +67,9 @@ class DocumentChange(Input):
 
     name: Name | None = None
     collection: Name | None = None
+    """Moves it to your own collection of this name, made if it does not exist."""
+    collection_id: int | None = None
+    """Moves it to any collection that you may edit. It stands over `collection`."""
     external_id: Name | None = None
     metadata: dict[str, JsonValue] | None = None
     card: Card | None = None
@@ -73,6 +78,7 @@ class DocumentChange(Input):
 
 class DocumentListing(Input):
     collection: Name | None = None
+    collection_id: int | None = None
     external_id: Name | None = None
     status: Status | None = None
     search: Name | None = None
@@ -86,7 +92,9 @@ class DocumentListing(Input):
 class Upload(Schema):
     name: Name
     collection: Name = DEFAULT_COLLECTION
-    """Made if it does not exist."""
+    """One of the caller's own, made if it does not exist."""
+    collection_id: int | None = None
+    """Any that the caller may edit. It stands over `collection`."""
     external_id: Name | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     site: Site | None = None
@@ -113,5 +121,11 @@ class VersionFacts(Schema):
 class Collection(Schema):
     collection_id: int
     name: str
+    role: Role
+    """The caller's."""
+    named_by: str
+    is_own: bool
+    """The caller named it, and so can upload to it by its name."""
     num_documents: int
+    num_members: int
     created_at: datetime

@@ -22,7 +22,16 @@ class TreeSettings(Schema):
     """When a model, if there is one, finds the headings."""
 
 
-class Options(TreeSettings):
+class SpendingLimits(Schema):
+    """For a day, in UTC. Those in tokens hold for a model whose price is unknown. 0 is no limit."""
+
+    daily_usd_per_user: float = Field(0, ge=0, allow_inf_nan=False)
+    daily_usd_total: float = Field(0, ge=0, allow_inf_nan=False)
+    daily_tokens_per_user: int = Field(0, ge=0)
+    daily_tokens_total: int = Field(0, ge=0)
+
+
+class Options(TreeSettings, SpendingLimits):
     """Every setting but the key."""
 
     base_url: str = ""
@@ -80,6 +89,10 @@ class SettingsChange(Input):
     if_add_node_text: bool | None = None
     max_tree_depth: int | None = None
     model_structure: ModelStructure | None = None
+    daily_usd_per_user: float | None = None
+    daily_usd_total: float | None = None
+    daily_tokens_per_user: int | None = None
+    daily_tokens_total: int | None = None
 
 
 class Verdict(Schema):

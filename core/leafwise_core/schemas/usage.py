@@ -66,3 +66,16 @@ class SummaryEstimate(Schema):
 class DailyUsage(Schema):
     day: date
     usage: Usage
+
+
+class Spent(Schema):
+    usd: float
+    tokens: int
+    """Of the calls whose price is unknown."""
+
+
+class SpentToday(Schema):
+    """Since midnight UTC."""
+
+    by_caller: Spent
+    in_all: Spent

@@ -4,7 +4,7 @@ from typing import Protocol
 from leafwise_core.schemas.answers import QueryRequest
 from leafwise_core.schemas.documents import Document
 from leafwise_core.schemas.events import AnswerEvent
-from leafwise_core.services.base import Service
+from leafwise_core.services.base import Service, to_every_replica
 
 
 class ChatService(Service, Protocol):
@@ -15,4 +15,11 @@ class ChatService(Service, Protocol):
 
     async def document_changed(self, document: Document) -> None: ...
 
-    async def document_deleted(self, doc_id: int) -> None: ...
+    async def document_deleted(self, doc_id: int, user_ids: list[int]) -> None:
+        """It is gone for these users: deleted, or moved to where they cannot read it."""
+
+    async def collections_changed(self, user_ids: list[int]) -> None: ...
+
+    @to_every_replica
+    async def review_sockets(self) -> None:
+        """End each socket whose session or key is no longer good."""

@@ -16,5 +16,6 @@ class QueryService(Service, Protocol):
     async def forget(self, doc_id: int) -> None:
         """Drop a document's parsed versions and cached results."""
 
+    @to_every_replica
     async def access_changed(self) -> None:
         """Someone has lost access to something. Each running question is checked before its next event."""

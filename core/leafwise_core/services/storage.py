@@ -16,10 +16,12 @@ from leafwise_core.schemas.documents import (
     Upload,
     VersionFacts,
 )
+from leafwise_core.schemas.members import Member, NewMember, Role
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.sites import PageFailure, SiteOptions, Spending
 from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
-from leafwise_core.schemas.usage import DailyUsage, ModelCall, Usage
+from leafwise_core.schemas.usage import DailyUsage, ModelCall, SpentToday, Usage
+from leafwise_core.services.accounts import AccountStore
 from leafwise_core.services.base import Service
 
 
@@ -36,7 +38,8 @@ class DocumentStore(Protocol):
 
     async def change_document(self, doc_id: int, change: DocumentChange) -> Document: ...
 
-    async def delete_document(self, doc_id: int) -> None: ...
+    async def delete_document(self, doc_id: int) -> list[int]:
+        """Gives the users who could read it."""
 
     def read_file(
         self, doc_id: int, version: int | None = None, start: int = 0, end: int | None = None
@@ -49,6 +52,8 @@ class DocumentStore(Protocol):
     async def file_size(self, doc_id: int) -> int:
         """The length of what `read_file` gives by default. An unlocked copy's differs from the upload's."""
 
+
+class CollectionStore(Protocol):
     async def list_collections(self) -> list[Collection]: ...
 
     async def create_collection(self, name: str) -> Collection: ...
@@ -57,6 +62,20 @@ class DocumentStore(Protocol):
 
     async def delete_collection(self, collection_id: int) -> None:
         """Only an empty one."""
+
+    async def list_members(self, collection_id: int) -> list[Member]: ...
+
+    async def add_member(self, collection_id: int, new: NewMember) -> Member: ...
+
+    async def change_member(self, collection_id: int, user_id: int, role: Role) -> Member: ...
+
+    async def remove_member(self, collection_id: int, user_id: int) -> None: ...
+
+    async def list_readers(self, doc_id: int) -> list[int]:
+        """The users who may read it now. None, if it is gone."""
+
+    async def require_access(self, doc_ids: list[int]) -> None:
+        """Raises `access_revoked` if one of them still exists and the caller may no longer read it."""
 
 
 class VersionStore(Protocol):
@@ -153,9 +172,20 @@ class ConversationStore(Protocol):
 class UsageStore(Protocol):
     async def record_call(self, call: ModelCall) -> None: ...
 
+    async def spent_today(self) -> SpentToday: ...
+
     async def daily_usage(self, days: int) -> list[DailyUsage]: ...
 
 
 class StorageService(
-    DocumentStore, VersionStore, SummaryStore, SiteStore, ConversationStore, UsageStore, Service, Protocol
+    DocumentStore,
+    CollectionStore,
+    VersionStore,
+    SummaryStore,
+    SiteStore,
+    ConversationStore,
+    UsageStore,
+    AccountStore,
+    Service,
+    Protocol,
 ): ...

@@ -37,14 +37,20 @@ async def change_document(
     change: Annotated[DocumentChange, Body(examples=[{"name": "Annual report 2018", "card": {"period": "2018"}}])],
 ) -> Document:
     """Only the fields that are sent change."""
-    return gateway.announcer.changed(await gateway.peers.storage.change_document(doc_id, change))
+    storage = gateway.peers.storage
+    before = await storage.list_readers(doc_id)
+    document = await storage.change_document(doc_id, change)
+    if shut_out := sorted(set(before) - set(await storage.list_readers(doc_id))):
+        gateway.announcer.deleted(doc_id, shut_out)
+        await best_effort("have running questions checked", gateway.peers.query.access_changed)
+    return gateway.announcer.changed(document)
 
 
 @router.delete("/{doc_id}", status_code=204, responses=problems(404))
 async def delete_document(gateway: TheGateway, doc_id: Id) -> None:
     """Remove the file, its text, tree and index rows, and the cached answers that drew on it."""
-    await gateway.peers.storage.delete_document(doc_id)
-    gateway.announcer.deleted(doc_id)
+    readers = await gateway.peers.storage.delete_document(doc_id)
+    gateway.announcer.deleted(doc_id, readers)
     # The cache is told directly too, so that the text leaves it even while the query service is down.
     await asyncio.gather(
         best_effort("have the query service forget a document", partial(gateway.peers.query.forget, doc_id)),

@@ -2,7 +2,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body
 
+from leafwise_core.context import current_request
 from leafwise_core.schemas.settings import PublicSettings, SettingsChange, Verdict
+from leafwise_core.schemas.usage import SpentToday
 from leafwise_gateway.dependencies import Services
 
 router = APIRouter(prefix="/api/settings", tags=["settings"])
@@ -22,7 +24,11 @@ async def change_settings(
     services: Services, change: Annotated[SettingsChange, Body(examples=[EXAMPLE])]
 ) -> PublicSettings:
     """Only the fields that are sent change. An empty `api_key` removes the key."""
-    return await services.settings.change(change)
+    changed = await services.settings.change(change)
+    if current_request().caller.credential_id is not None:
+        # Names only: a value may be a key, or a URL that holds one.
+        await services.storage.audit("settings.changed", ", ".join(sorted(change.model_fields_set)))
+    return changed
 
 
 @router.post("/verify")
@@ -31,3 +37,9 @@ async def verify_settings(
 ) -> Verdict:
     """Make a tiny real call to the model, with the settings as this change would leave them. Nothing is saved."""
     return await services.settings.verify(change or SettingsChange())
+
+
+@router.get("/spending")
+async def get_spending(services: Services) -> SpentToday:
+    """What counts against today's limits."""
+    return await services.storage.spent_today()

@@ -18,6 +18,7 @@ router = APIRouter(prefix="/api/sites", tags=["sites"])
 class NewSite(Site):
     name: Name | None = None
     collection: Name = DEFAULT_COLLECTION
+    collection_id: int | None = None
 
 
 @router.post("", status_code=202)
@@ -28,9 +29,11 @@ async def add_site(
     wait: Wait = False,
 ) -> Document:
     """Crawl a site into one document. An address that the collection already holds gives that document."""
-    site = Site.model_validate(body.model_dump(exclude={"name", "collection"}))
+    site = Site.model_validate(body.model_dump(exclude={"name", "collection", "collection_id"}))
     shown = unquote(body.url.partition("://")[2].rpartition("@")[2]).replace("\0", "").strip("/ ")[:255]
-    upload = Upload(name=body.name or shown.strip() or "site", collection=body.collection)
+    upload = Upload(
+        name=body.name or shown.strip() or "site", collection=body.collection, collection_id=body.collection_id
+    )
     return await start_indexing(await gateway.peers.document.admit_site(upload, site), gateway, request, wait)
 
 

@@ -30,14 +30,19 @@ async def upload_document(
     gateway: TheGateway,
     file: Annotated[UploadFile, File()],
     password: Password = None,
-    collection: Annotated[Name, Form(description="Made if it does not exist.")] = DEFAULT_COLLECTION,
+    collection: Annotated[Name, Form(description="One of your own, made if it does not exist.")] = DEFAULT_COLLECTION,
+    collection_id: Annotated[int | None, Form(description="Instead, any that you may edit.", examples=[""])] = None,
     external_id: Annotated[Name | None, Form(description="Your own name for it.", examples=[""])] = None,
     metadata: Annotated[str, Form(description="A JSON object.", examples=['{"year": 2018}'])] = "{}",
     wait: Wait = False,
 ) -> Document:
     """Add a file and start indexing it. Bytes that the collection already holds give that document."""
     upload = Upload(
-        name=clean_name(file.filename or ""), collection=collection, external_id=external_id, metadata=_parse(metadata)
+        name=clean_name(file.filename or ""),
+        collection=collection,
+        collection_id=collection_id,
+        external_id=external_id,
+        metadata=_parse(metadata),
     )
     return await start_indexing(await _admit(gateway, upload, password, file), gateway, request, wait)
 

@@ -7,6 +7,7 @@ from functools import partial
 from cachetools import LRUCache
 
 from leafwise_core.content import Content
+from leafwise_core.context import SYSTEM, acting_as
 from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
 from leafwise_query.library.protocol import Entry
@@ -49,6 +50,7 @@ class StoredLibrary:
                 document.collection,
                 document.metadata,
                 document.amends,
+                document.collection_id,
             )
             for doc_id, document in sorted(documents.items())
         ]
@@ -60,6 +62,7 @@ class StoredLibrary:
         return self._glossaries()
 
     async def open(self, entry: Entry) -> Volume:
+        """All users share the volumes. The way to one is an entry, which storage gives only to its readers."""
         key = (entry.doc_id, entry.version)
         if key in self._ready:
             return self._ready[key]
@@ -78,8 +81,10 @@ class StoredLibrary:
                 del held[key]
 
     async def _load(self, doc_id: int, version: int) -> Volume:
-        content = await self._storage.get_content(doc_id, version)
-        tree = await self._storage.get_tree(doc_id, version)
+        # Others may wait for this load, so it must not fail because the first to ask has lost access since.
+        with acting_as(SYSTEM):
+            content = await self._storage.get_content(doc_id, version)
+            tree = await self._storage.get_tree(doc_id, version)
         async with self._indexing:
             return await asyncio.to_thread(lambda: Volume(Content.decode(content), Tree.decode(tree)))
 

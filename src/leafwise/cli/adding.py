@@ -56,7 +56,7 @@ def _is_document(file: Path, folder: Path) -> bool:
 
 
 async def _add_all(files: list[Origin], args: Namespace) -> list[Outcome]:
-    fields = {name: value for name in ("collection", "password") if (value := getattr(args, name))}
+    fields = {name: value for name in ("collection", "collection_id", "password") if (value := getattr(args, name))}
     slots = asyncio.Semaphore(FILES_AT_ONCE)
 
     async def add_one(file: Origin) -> Outcome:
@@ -95,7 +95,9 @@ async def _upload(client: httpx.AsyncClient, file: Path, fields: dict[str, str])
 
 async def _add_site(client: httpx.AsyncClient, url: str, args: Namespace) -> Document:
     options = {
-        name: value for name in ("collection", "max_pages", "include", "exclude") if (value := getattr(args, name))
+        name: value
+        for name in ("collection", "collection_id", "max_pages", "include", "exclude")
+        if (value := getattr(args, name))
     }
     return Document.model_validate_json((await client.post("/api/sites", json={"url": url, **options})).content)
 

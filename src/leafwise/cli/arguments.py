@@ -26,6 +26,8 @@ def parser() -> ArgumentParser:
     _folder(command("backup", "backups:backup", "Copy the library to a new folder. The server may be running."))
     _folder(command("restore", "backups:restore", "Fill a new library from a backup."))
     _doctor(command("doctor", "doctor:doctor", "Check the set-up, and say what to fix."))
+    command("rotate-key", "rotating:rotate_key", "Encrypt the saved model key with a new encryption key.")
+    _admin(command("admin", "admin:appoint", "Make the first admin, or let one back in. Asks for a password."))
     command("make-secrets", "server:make_secrets", "Write the secrets that separate services share.")
     return root
 
@@ -49,7 +51,9 @@ def _add(command: ArgumentParser) -> None:
     command.add_argument("--max-pages", type=int, metavar="N", help="of a site")
     command.add_argument("--include", action="append", metavar="PATTERN", help="only addresses that hold this")
     command.add_argument("--exclude", action="append", metavar="PATTERN", help="no address that holds this")
-    command.add_argument("--collection", help="made if it does not exist")
+    into = command.add_mutually_exclusive_group()
+    into.add_argument("--collection", help="one of your own, made if it does not exist")
+    into.add_argument("--collection-id", type=int, metavar="ID", help="any that you may edit, such as a shared one")
     _password(command)
     _server(command)
     _json(command)
@@ -85,6 +89,11 @@ def _folder(command: ArgumentParser) -> None:
 def _doctor(command: ArgumentParser) -> None:
     _server(command)
     _json(command)
+
+
+def _admin(command: ArgumentParser) -> None:
+    command.add_argument("email", metavar="EMAIL")
+    command.add_argument("--name", help="for a new account; default: the start of the address")
 
 
 def _password(command: ArgumentParser) -> None:

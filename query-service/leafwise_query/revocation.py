@@ -1,0 +1,46 @@
+"""Ends a question whose asker has lost access to a document that it draws on."""
+
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, NodesEvent
+from leafwise_core.services.storage import CollectionStore
+from leafwise_query.inquiry import Inquiry
+
+# The gateway tells of each change. This is for word that gets lost.
+RECHECK_SECONDS = 3.0
+
+Events = AsyncGenerator[AnswerEvent, None]
+
+
+class Revocations:
+    def __init__(self, storage: CollectionStore) -> None:
+        self._storage = storage
+        self._changes = 0
+
+    def notice_change(self) -> None:
+        self._changes += 1
+
+    async def guarded(self, inquiry: Inquiry, events: Events) -> Events:
+        """Storage is asked before the answer ends, and after a change. To ask before every token would be slow."""
+        doc_ids: set[int] = set()
+        changes, checked = self._changes, time.monotonic()
+        async with aclosing(events):
+            async for event in events:
+                doc_ids |= _named_in(event)
+                is_stale = changes != self._changes or time.monotonic() - checked > RECHECK_SECONDS
+                if is_stale or isinstance(event, DoneEvent | NodesEvent):
+                    changes, checked = self._changes, time.monotonic()
+                    doc_ids |= {step.doc_id for step in inquiry.trace if step.doc_id is not None}
+                    await self._storage.require_access(sorted(doc_ids))
+                yield event
+
+
+def _named_in(event: AnswerEvent) -> set[int]:
+    match event:
+        case NodesEvent():
+            return {node.doc_id for node in event.nodes}
+        case CitationEvent():
+            return {event.citation.doc_id}
+    return set()
