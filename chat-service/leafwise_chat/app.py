@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -7,14 +8,19 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from leafwise_chat.admissions import Admissions
 from leafwise_chat.clients import Clients
 from leafwise_chat.conversations import Conversations
 from leafwise_chat.hub import Hub
 from leafwise_chat.progress import Progress
 from leafwise_chat.service import Chat
+from leafwise_chat.siblings import Siblings
 from leafwise_core.config import Config
+from leafwise_core.context import acting_as
 from leafwise_core.errors import UnauthorizedError
+from leafwise_core.rates import RateLimits
 from leafwise_core.rpc import ServiceApp, require_secret
+from leafwise_core.rpc.calls import CALLER_HEADER, decode_caller
 from leafwise_core.services.chat import ChatService
 from leafwise_core.services.query import QueryService
 from leafwise_core.services.storage import StorageService
@@ -23,19 +29,25 @@ from leafwise_core.web import problem_response
 
 def create_app(config: Config, *, storage: StorageService, query: QueryService) -> ServiceApp[ChatService]:
     """`app.state.socket_app` is the socket without its guard, for a gateway in the same process."""
-    hub = Hub()
-    conversations = Conversations(storage, query, hub.announce)
+    siblings = Siblings(config)
+    hub = Hub(siblings)
+    conversations = Conversations(storage, query, hub.announce, siblings)
     progress = Progress(storage, hub.announce)
-    hub.listener = clients = Clients(hub, conversations, progress)
+    admissions = Admissions(storage, hub.disconnect)
+    hub.listener = clients = Clients(hub, conversations, progress, admissions, RateLimits(config))
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
+        reviewing = asyncio.create_task(admissions.keep_reviewing())
         yield
+        reviewing.cancel()
         clients.close()
         await conversations.aclose()
         await hub.aclose()
 
-    app = ServiceApp[ChatService]("chat", ChatService, Chat(query, conversations, progress), config, lifespan)
+    app = ServiceApp[ChatService](
+        "chat", ChatService, Chat(query, conversations, progress, admissions), config, lifespan
+    )
     guarded = _SecretGuard(hub, config.secret("service_secret"))
     app.router.routes += [Route("/socket.io/", guarded), WebSocketRoute("/socket.io/", guarded)]
     app.state.socket_app = hub
@@ -48,11 +60,13 @@ class _SecretGuard:
         self._secret = secret
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        connection = HTTPConnection(scope)
         try:
-            require_secret(HTTPConnection(scope), self._secret)
+            require_secret(connection, self._secret)
         except UnauthorizedError as error:
             is_websocket = scope["type"] == "websocket"
             refusal = WebSocketClose(WS_1008_POLICY_VIOLATION) if is_websocket else problem_response(error)
             await refusal(scope, receive, send)
         else:
-            await self._app(scope, receive, send)
+            with acting_as(decode_caller(connection.headers[CALLER_HEADER])):
+                await self._app(scope, receive, send)

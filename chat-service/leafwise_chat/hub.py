@@ -8,10 +8,12 @@ from pydantic import JsonValue
 from starlette.types import Receive, Scope, Send
 
 from leafwise_chat.messages import Acknowledgement, Notice
+from leafwise_chat.siblings import Siblings
 
 
 class Listener(Protocol):
-    async def connected(self, sid: str) -> None: ...
+    async def connected(self, sid: str) -> bool:
+        """False refuses the client."""
 
     async def disconnected(self, sid: str) -> None: ...
 
@@ -23,8 +25,11 @@ class Hub:
 
     listener: Listener
 
-    def __init__(self) -> None:
+    def __init__(self, siblings: Siblings) -> None:
         self._server: Any = None
+        self._siblings = siblings
+        siblings.handlers["notice"] = self._deliver
+        siblings.on_gap = self._drop_connections
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._server is None:
@@ -33,8 +38,8 @@ class Hub:
         await self._server.handle_request(scope, receive, send)
 
     async def announce(self, notice: Notice, room: str) -> None:
-        if self._server is not None:
-            await self._server.emit(notice.event_name, notice.model_dump(mode="json"), to=room)
+        """To the room's sockets on every replica."""
+        await self._siblings.tell("notice", [notice.event_name, notice.model_dump(mode="json"), room])
 
     async def join(self, sid: str, room: str) -> None:
         """The socket may have dropped while its request was under way, which must not fail the request."""
@@ -44,9 +49,23 @@ class Hub:
     async def leave(self, sid: str, room: str) -> None:
         await self._server.leave_room(sid, room)
 
+    async def disconnect(self, sid: str) -> None:
+        await self._server.disconnect(sid, ignore_queue=True)
+
     async def aclose(self) -> None:
         if self._server is not None:
             await self._server.shutdown()
+
+    async def _deliver(self, notice: tuple[str, JsonValue, str]) -> None:
+        name, fields, room = notice
+        if self._server is not None:
+            await self._server.emit(name, fields, to=room)
+
+    async def _drop_connections(self) -> None:
+        """Beneath Socket.IO, so that clients take it for a network fault: they connect again, and catch up."""
+        if self._server is not None:
+            for connection in list(self._server.eio.sockets.values()):
+                await connection.close(wait=False)
 
     def _new_server(self, socketio: Any) -> Any:
         # The gateway checks origins. The empty list turns off the library's check, which would refuse those it allows.
@@ -56,8 +75,8 @@ class Hub:
         server.on("*", self._receive)
         return server
 
-    async def _connect(self, sid: str, _environ: object, _auth: object) -> None:
-        await self.listener.connected(sid)
+    async def _connect(self, sid: str, _environ: object, _auth: object) -> bool:
+        return await self.listener.connected(sid)
 
     async def _disconnect(self, sid: str, _reason: str) -> None:
         await self.listener.disconnected(sid)

@@ -1,4 +1,4 @@
-"""Without accounts, anyone who can reach the server may use it. This keeps other sites' web pages from doing so."""
+"""Keeps other sites' web pages from using the server through a visitor's browser."""
 
 from urllib.parse import urlsplit
 
@@ -21,6 +21,10 @@ class OriginGuard:
         self.open_prefix = open_prefix
         self.app = app
         self.origins = config.extra_origins
+        # A name that is rebound to this server carries no cookie, so with accounts it gains nothing.
+        self.any_host = config.auth == "accounts"
+        if self.any_host and config.public_url:
+            self.origins.append(config.public_url)
         self.hosts = LOOPBACK_NAMES | {_hostname(origin) for origin in self.origins} - {None}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -35,7 +39,7 @@ class OriginGuard:
 
     def _refusal(self, headers: Headers) -> ForbiddenError | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
-        if _hostname(f"//{host}") not in self.hosts:
+        if not self.any_host and _hostname(f"//{host}") not in self.hosts:
             return ForbiddenError(
                 "host_not_allowed", "Use localhost, or list this address in LEAFWISE_ALLOWED_ORIGINS."
             )

@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -16,6 +17,8 @@ from leafwise_core.services.query import QueryService
 from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
 from leafwise_core.services.tree import TreeService
+from leafwise_gateway.accounts import administration, first_admin, me, sessions, sign_on
+from leafwise_gateway.accounts.guard import AccountGuard
 from leafwise_gateway.announcer import Announcer
 from leafwise_gateway.assistant import routes as assistant
 from leafwise_gateway.body_limit import BodyLimit
@@ -36,7 +39,7 @@ from leafwise_gateway.routes import (
     uploads,
 )
 
-JSON_AREAS = (documents, sites, questions, collections, conversations, settings)
+JSON_AREAS = (documents, sites, questions, collections, conversations, settings, sessions, me, administration)
 
 
 def create_app(
@@ -68,9 +71,10 @@ def create_app(
     for area in JSON_AREAS:
         app.include_router(area.router, responses=problems(422, 503), dependencies=[Depends(require_json)])
     app.include_router(status.router)
+    app.include_router(sign_on.router)
     app.include_router(assistant.router)
     serve_docs(app)
-    _add_middleware(app, config, socket_app or _forwarder(config))
+    _add_middleware(app, config, storage, socket_app or _forwarder(config))
     return app
 
 
@@ -80,13 +84,19 @@ async def _lifespan(app: FastAPI, config: Config, peers: Peers) -> AsyncIterator
     indexer = Indexer(config, peers, announcer)
     app.state.gateway = Gateway(config, peers, announcer, indexer)
     async with announcer.running(), indexer.running():
-        yield
+        inviting = asyncio.create_task(first_admin.invite(config, peers.storage))
+        try:
+            yield
+        finally:
+            inviting.cancel()
 
 
-def _add_middleware(app: FastAPI, config: Config, socket_app: ASGIApp) -> None:
+def _add_middleware(app: FastAPI, config: Config, storage: StorageService, socket_app: ASGIApp) -> None:
     """A request meets these from last to first."""
     app.add_middleware(_SocketRoute, socket_app=socket_app)
     app.add_middleware(BodyLimit, max_upload_mb=config.max_upload_mb)
+    if config.auth == "accounts":
+        app.add_middleware(AccountGuard, config=config, accounts=storage)
     app.add_middleware(OriginGuard, config=config, open_prefix=f"{assistant.router.prefix}/")
     app.add_middleware(RequestLog)
     web.install(app)

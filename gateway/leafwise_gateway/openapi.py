@@ -14,6 +14,7 @@ from leafwise_gateway.examples import example_replies
 SCHEMAS = "#/components/schemas/"
 
 _EXAMPLES = {
+    401: ("The caller is not known.", "not_signed_in", "Sign in, or send an API key as a bearer token."),
     403: ("That is not allowed.", "assistant_off", "This site has no assistant for pages of this origin."),
     404: ("There is no such thing.", "document_not_found", "There is no document 7."),
     409: ("Not possible in the present state.", "not_indexed", "Document 7 is not indexed yet."),
@@ -70,5 +71,7 @@ class DescribedApp(FastAPI):
             merged = {**event.pop("$defs"), **schemas, "AnswerEvent": event}
             for example in example_replies():
                 merged[type(example).__name__]["examples"] = [example.model_dump(mode="json")]
+            description["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+            description["security"] = [{}, {"key": []}]
             description["components"]["schemas"] = dict(sorted(merged.items()))
         return description

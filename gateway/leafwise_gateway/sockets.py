@@ -15,6 +15,7 @@ from leafwise_core.errors import LeafwiseError, TooLargeError, UnavailableError
 from leafwise_core.relay import CONNECT_SECONDS, relay_websocket
 from leafwise_core.replicas import UNREACHED, Replicas
 from leafwise_core.rpc import SECRET_HEADER
+from leafwise_core.rpc.calls import CALLER_HEADER, encode_caller
 from leafwise_core.web import REQUEST_ID_HEADER, problem_response
 
 # The chat service ends even an idle poll within 45 s: its ping interval, and the wait for the reply.
@@ -40,7 +41,12 @@ class _Forwarder:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         target = f"/socket.io/?{QueryParams(scope['query_string'])}"
-        headers = {SECRET_HEADER: self._secret, REQUEST_ID_HEADER: current_request().request_id}
+        context = current_request()
+        headers = {
+            SECRET_HEADER: self._secret,
+            REQUEST_ID_HEADER: context.request_id,
+            CALLER_HEADER: encode_caller(context.caller),
+        }
         if scope["type"] == "websocket":
             await relay_websocket(WebSocket(scope, receive, send), self._chats, target, headers)
             return

@@ -69,10 +69,11 @@ def _bound(config: Config, host: str, port: int) -> socket.socket:
     """Bound before any service starts, so that a second server never touches the first one's jobs."""
     try:
         family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        if not config.in_container and not ipaddress.ip_address(address[0]).is_loopback:
+        is_guarded = config.auth == "accounts" or config.in_container
+        if not is_guarded and not ipaddress.ip_address(address[0]).is_loopback:
             raise ForbiddenError(
                 "loopback_only",
-                f"Leafwise has no login, so it will not listen on {host}. Use 127.0.0.1, or, in a container "
+                f"With no login, Leafwise will not listen on {host}. Set LEAFWISE_AUTH=accounts, or, in a container "
                 "whose ports are published on loopback only, set LEAFWISE_IN_CONTAINER=true.",
             )
         listener = socket.socket(family, kind, protocol)

@@ -89,10 +89,10 @@ class Socket:
 
 
 @asynccontextmanager
-async def connected(url, transport="websocket"):
+async def connected(url, transport="websocket", headers=None):
     socket = Socket()
     try:
-        await socket.client.connect(url, transports=[transport], wait_timeout=PATIENCE_SECONDS)
+        await socket.client.connect(url, headers or {}, transports=[transport], wait_timeout=PATIENCE_SECONDS)
         yield socket
     finally:
         # As a dropped connection would. A polite goodbye waits half a minute for the last long poll to end.

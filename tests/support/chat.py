@@ -14,6 +14,7 @@ import leafwise_storage.app
 from leafwise_core.config import Config
 from leafwise_core.context import current_request
 from leafwise_core.rpc import SECRET_HEADER
+from leafwise_core.rpc.calls import CALLER_HEADER, encode_caller
 from leafwise_core.schemas.answers import Answer
 from leafwise_core.schemas.events import DoneEvent, StageEvent, TokenEvent
 from leafwise_core.schemas.usage import Usage
@@ -83,8 +84,8 @@ async def serving(app):
 
 
 @asynccontextmanager
-async def running_chat():
-    config, query = Config(), ScriptedQuery()
+async def running_chat(redis_url=None):
+    config, query = Config(redis_url=redis_url), ScriptedQuery()
     storage = leafwise_storage.app.create_app(config)
     app = leafwise_chat.app.create_app(config, storage=storage.client, query=query)
     async with storage.router.lifespan_context(storage), app.router.lifespan_context(app):
@@ -134,10 +135,13 @@ async def browsing(url, transports=("websocket",), headers=None):
 
 
 @asynccontextmanager
-async def served_chat():
+async def served_chat(redis_url=None):
     """As `running_chat`, with a `url`, and `connect` for clients that know the secret."""
-    async with running_chat() as chat, serving(chat.app) as chat.url, AsyncExitStack() as browsers:
-        secret = {SECRET_HEADER: chat.config.secret("service_secret")}
+    async with running_chat(redis_url) as chat, serving(chat.app) as chat.url, AsyncExitStack() as browsers:
+        secret = {
+            SECRET_HEADER: chat.config.secret("service_secret"),
+            CALLER_HEADER: encode_caller(current_request().caller),
+        }
         chat.connect = lambda *transports: browsers.enter_async_context(
             browsing(chat.url, transports or ["websocket"], secret)
         )

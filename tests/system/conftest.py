@@ -2,9 +2,11 @@
 
 import pytest
 
+from support.accounts import ACCOUNTS, PUBLIC_URL, team_of
 from support.annual_report import annual_report, careful_reader
 from support.api import Api, ok
 from support.deployments import composed, one_process
+from support.identity_provider import identity_provider
 
 # A small limit is quick to pass, and a model that is down is quick to give up on.
 VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0", "LEAFWISE_CRAWL_ALLOW_HOSTS": "127.0.0.1"}
@@ -49,3 +51,33 @@ def model(api, model_server):
     names = {"navigation_model": "scripted", "answer_model": "scripted"}
     api.change_settings(base_url=model_server.base_url, context_tokens=8192, if_add_node_summary=False, **names)
     return model_server
+
+
+@pytest.fixture(scope="session")
+def provider():
+    with identity_provider() as provider:
+        yield provider
+
+
+@pytest.fixture(scope="session")
+def team_variables(provider):
+    sign_on = provider.variables | {"LEAFWISE_PUBLIC_URL": PUBLIC_URL, "LEAFWISE_OIDC_DOMAINS": "firm.example"}
+    return VARIABLES | ACCOUNTS | sign_on
+
+
+@pytest.fixture(scope="session")
+def single_team(tmp_path_factory, team_variables):
+    with one_process(tmp_path_factory.mktemp("single-team"), team_variables) as deployment, team_of(deployment) as team:
+        yield team
+
+
+@pytest.fixture(scope="session")
+def compose_team(tmp_path_factory, team_variables):
+    with composed(tmp_path_factory.mktemp("compose-team"), team_variables) as deployment, team_of(deployment) as team:
+        yield team
+
+
+@pytest.fixture(params=["single", "compose"])
+def team(request):
+    """With accounts on. It is never emptied: each test makes its own users."""
+    return request.getfixturevalue(f"{request.param}_team")

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 from leafwise_core.schemas.base import Input, Schema
 
 MIN_PASSWORD = 12
+SESSION_LASTS = timedelta(days=14)
 
 Email = Annotated[
     str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=254, pattern=r"^\s*[^@\s]+@[^@\s]+\s*$")

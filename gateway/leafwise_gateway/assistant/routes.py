@@ -11,6 +11,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.sse import format_sse_event
 from pydantic import Field, StringConstraints, ValidationError
 
+from leafwise_core.context import SYSTEM, acting_as
 from leafwise_core.errors import ForbiddenError, LeafwiseError, NotFoundError, UnavailableError
 from leafwise_core.schemas.answers import Exchange, QueryRequest, Question
 from leafwise_core.schemas.base import Input, invalid
@@ -49,11 +50,18 @@ async def ask_assistant(request: Request, gateway: TheGateway, doc_id: Id) -> Re
 
     Gives server-sent events: `citation`, `token`, `reset`, and then `done` or `error`.
     """
+    # The visitor has no rights. What opens this one site to them is its owner's list of origins.
+    with acting_as(SYSTEM):
+        return await _reply(request, gateway, doc_id)
+
+
+async def _reply(request: Request, gateway: Gateway, doc_id: int) -> Response:
     origin = request.headers.get("origin", "").lower()
     assistant = await _assistant(gateway, doc_id, origin)
     headers = {"Access-Control-Allow-Origin": origin, "Vary": "Origin", "Cache-Control": "no-store"}
     try:
-        gateway.allowance.count(doc_id, request.client.host if request.client else "", assistant)
+        visitor = request.client.host if request.client else ""
+        await gateway.allowance.count(doc_id, visitor, assistant, gateway.peers.cache)
         events = await _begin(gateway, doc_id, assistant, _parsed(await request.body()))
     except LeafwiseError as error:
         return problem_response(
