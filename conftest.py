@@ -11,6 +11,11 @@ settings.register_profile("repeatable", derandomize=True, database=None, deadlin
 settings.load_profile("repeatable")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fuzz", type=int, default=4, help="how many right and wrong requests each route is sent")
+    parser.addoption("--fuzz-seed", type=int, default=0)
+
+
 def pytest_configure():
     # Here and not in a fixture, so that servers started once for the whole run get no real key either.
     for name in list(os.environ):

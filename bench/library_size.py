@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cache
 from pathlib import Path
 
 from leafwise_core.config import Config
@@ -29,6 +30,7 @@ COMMON_TERMS, RARE_TERMS, VOCABULARY = 1500, 2500, 200_000
 QUESTION = [f"w{rank}" for rank in (1, 5, 30, 200, 900, 1400, 5000, 70_000)]
 
 
+@cache
 def version_of(num_pages: int) -> tuple[bytes, bytes]:
     pages = range(1, num_pages + 1)
     blocks = [

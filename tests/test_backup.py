@@ -64,10 +64,11 @@ def refusal(work, *arguments):
     return raised.value.code
 
 
-async def test_a_library_goes_to_postgres_and_back_with_every_row_and_uses_no_id_again(
-    library, folder, new, tmp_path, postgres_url
+async def test_a_library_goes_to_postgres_and_s3_and_back_with_every_row_and_uses_no_id_again(
+    library, folder, new, tmp_path, postgres_url, s3_variables
 ):
-    postgres = Config(data_dir=tmp_path, database_url=postgres_url)
+    bucket = {name.removeprefix("LEAFWISE_").lower(): value for name, value in s3_variables.items()}
+    postgres = Config(data_dir=tmp_path, database_url=postgres_url, **bucket)
     back_up(Config(), folder)
     restore(postgres, folder)
     back_up(postgres, tmp_path / "second")

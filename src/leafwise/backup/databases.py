@@ -54,7 +54,7 @@ def bring_up_to_date(engine: Engine) -> None:
 
 
 def is_up_to_date(db: Connection) -> bool:
-    return all([is_current(db, *schema) for schema in _SCHEMAS])
+    return all(is_current(db, *schema) for schema in _SCHEMAS)
 
 
 def blob_keys(db: Connection) -> set[str]:
