@@ -2,17 +2,22 @@ import asyncio
 from types import SimpleNamespace
 
 import pytest
+from sqlalchemy import insert
 
 from leafwise_cache.memory import MemoryCache
 from leafwise_core.config import Config
-from leafwise_core.errors import NotFoundError, UnavailableError
+from leafwise_core.context import LOCAL_OWNER, Caller, acting_as
+from leafwise_core.database import open_database
+from leafwise_core.errors import ForbiddenError, NotFoundError, UnavailableError
 from leafwise_core.schemas.answers import Exchange, QueryRequest, SearchRequest
+from leafwise_core.schemas.members import NewMember
 from leafwise_core.schemas.settings import Settings
 from leafwise_core.schemas.usage import QuestionUsage
 from leafwise_query.app import create_app
 from leafwise_query.caching import cache_key
 from leafwise_query.inquiry import Inquiry
 from leafwise_query.library.stored import MIN_CHARACTERS, StoredLibrary
+from leafwise_storage import tables
 from leafwise_storage.service import Storage
 from support.model_server import Failure, Reply
 from support.stored import indexed, publish, upload
@@ -187,3 +192,60 @@ async def test_a_volume_forgotten_while_it_loads_is_not_kept(world, loads):
     await opening
     await library.open(entry)
     assert len(loads) == 2
+
+
+@pytest.fixture
+async def reader(world):
+    engine = open_database(Config())
+    with engine.begin() as db:
+        db.execute(insert(tables.users).values(name="Bea", email="bea@example.com"))
+    engine.dispose()
+    await world.storage.add_member(1, NewMember(email="bea@example.com"))
+    return Caller(user_id=2)
+
+
+async def test_neither_a_cached_answer_nor_a_loaded_volume_outlasts_access(world, reader):
+    await world.ask()
+    with acting_as(reader):
+        assert [(await world.ask()).cached for _ in range(2)] == [False, True]
+        await world.storage.remove_member(1, reader.user_id)
+        assert "400" not in (await world.ask()).model_dump_json(exclude={"seconds", "usage"})
+        with pytest.raises(NotFoundError):
+            await world.ask(doc_ids=[world.doc_id])
+
+
+async def test_a_running_question_gives_nothing_more_once_access_is_taken_away(world, reader):
+    with acting_as(reader):
+        events = world.events()
+        while (await anext(events)).type != "citation":
+            pass
+        with acting_as(LOCAL_OWNER):
+            await world.storage.remove_member(1, reader.user_id)
+            await world.query.access_changed()
+        with pytest.raises(ForbiddenError, match="no longer have access"):
+            await anext(events)
+
+
+@pytest.mark.parametrize(
+    ("model", "limit", "warning", "for_others"),
+    [
+        ("scripted", {"daily_tokens_per_user": 5}, "Your daily limit of 5 tokens", True),
+        ("scripted", {"daily_tokens_total": 5}, "This server's daily limit of 5 tokens", False),
+        ("gpt-4o", {"daily_usd_per_user": 0.0001}, "Your daily limit of $0.0001", True),
+        ("gpt-4o", {"daily_usd_total": 0.0001}, "This server's daily limit of $0.0001", False),
+    ],
+)
+async def test_past_a_daily_limit_the_model_is_not_called(
+    world, reader, model_server, model, limit, warning, for_others
+):
+    world.settings = world.settings.model_copy(update={"navigation_model": model, "answer_model": model})
+    await world.ask()
+    calls = len(model_server.requests)
+    world.settings = world.settings.model_copy(update=limit)
+
+    assert (await world.ask()).cached
+    answer = await world.ask("How much is the rent?")
+    assert (answer.mode, len(model_server.requests)) == ("extractive", calls)
+    assert warning in answer.warnings[0]
+    with acting_as(reader):
+        assert bool((await world.ask()).usage.calls) == for_others

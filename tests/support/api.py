@@ -83,6 +83,14 @@ class Socket:
                     payloads.append(payload)
         return payloads
 
+    async def names_up_to(self, last):
+        """Of every notice, up to the first with that name."""
+        names = []
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while last not in names:
+                names.append((await self._notices.get())[0])
+        return names
+
     async def answer_events(self, last):
         notices = await self.receive("question_event", lambda notice: notice["event"]["type"] in (last, "error"))
         return [notice["event"] for notice in notices]

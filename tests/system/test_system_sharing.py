@@ -1,0 +1,52 @@
+from support.annual_report import QUESTION, annual_report
+from support.api import connected, ok, refusal
+
+
+def share(owner, collection_id, person, role):
+    """Gives the path of the membership."""
+    members = f"/api/collections/{collection_id}/members"
+    return f"{members}/{ok(owner.post(members, json={'email': person.me['email'], 'role': role}))['user_id']}"
+
+
+async def names_heard(socket, person):
+    """All that a socket has been told. A collection of the user's own is deleted, to mark the end."""
+    mark = ok(person.post("/api/collections", json={"name": "mark"}))["collection_id"]
+    ok(person.delete(f"/api/collections/{mark}"))
+    return await socket.names_up_to("collections_changed")
+
+
+async def test_a_member_reads_asks_and_hears_until_removed(team):
+    owner, member, outsider = team.user(), team.user(), team.user()
+    async with (
+        connected(team.url, headers=member.credentials) as members_socket,
+        connected(team.url, headers=outsider.credentials) as outsiders_socket,
+    ):
+        for socket in (members_socket, outsiders_socket):
+            await socket.receive("documents_in_progress")
+        shared = ok(owner.post("/api/collections", json={"name": "Reports"}))["collection_id"]
+        membership = share(owner, shared, member, "editor")
+        document = member.add(annual_report(), collection_id=shared)
+        path = f"/api/documents/{document['doc_id']}"
+        assert owner.ask(QUESTION, filters={"collection_id": shared})["citations"]
+        assert member.ask(QUESTION)["citations"]
+        assert not outsider.ask(QUESTION)["citations"]
+        assert refusal(outsider.upload(annual_report(), collection_id=shared)) == (404, "collection_not_found")
+
+        ok(owner.patch(membership, json={"role": "reader"}))
+        assert refusal(member.delete(path)) == (403, "role_too_low")
+        ok(owner.patch(path, json={"name": "Renamed"}))
+        await members_socket.receive("document_changed", lambda notice: notice["document"]["name"] == "Renamed")
+
+        ok(owner.patch(path, json={"collection": "Private"}))
+        assert await members_socket.receive("document_deleted") == [{"doc_id": document["doc_id"]}]
+        ok(owner.patch(path, json={"collection_id": shared}))
+        await members_socket.receive("document_changed")
+
+        ok(owner.delete(membership))
+        await members_socket.receive("collections_changed")
+        assert refusal(member.get(f"{path}/file")) == (404, "document_not_found")
+        assert not member.ask(QUESTION)["citations"]
+        ok(owner.patch(path, json={"name": "Secret"}))
+        ok(owner.delete(path))
+        assert await names_heard(members_socket, member) == ["collections_changed"]
+        assert await names_heard(outsiders_socket, outsider) == ["collections_changed"]
