@@ -43,7 +43,8 @@ def from_word(tmp_path):
 
 
 def test_the_public_names():
-    names = "Answer Citation Evidence Index LeafwiseError Limits Node NotFoundError SearchResult"
+    names = "Answer AsyncClient Citation Client Document Evidence"
+    names += " Index LeafwiseError Limits Node NotFoundError SearchResult"
     assert [getattr(leafwise, name).__name__ for name in leafwise.__all__] == names.split()
     members = "ask from_file from_markdown get_node get_node_with_children load name outline save search warnings"
     assert [name for name in dir(Index) if not name.startswith("_")] == members.split()

@@ -5,6 +5,7 @@ from itertools import islice
 
 from leafwise_core.boxes import boxes_of
 from leafwise_core.content import Block, Content
+from leafwise_core.errors import NotFoundError
 from leafwise_core.schemas.answers import Span
 from leafwise_core.schemas.trees import Match, Matches
 
@@ -22,6 +23,12 @@ def find_text(content: Content, text: str) -> Matches:
     )
     first = list(islice(spans, MAX_MATCHES + 1))
     return Matches(items=[_match(content, span) for span in first[:MAX_MATCHES]], more=len(first) > MAX_MATCHES)
+
+
+def locate(content: Content, block: int, start: int, end: int) -> Match:
+    if not (0 <= block < len(content.blocks) and 0 <= start < end <= len(content.blocks[block].text)):
+        raise NotFoundError("passage_not_found", "The document has no such passage. Use a citation's `span`.")
+    return _match(content, Span(page=_page_at(content.blocks[block], start), block=block, start=start, end=end))
 
 
 def _alike(character: str) -> str:

@@ -22,6 +22,7 @@ from leafwise_gateway.accounts.guard import AccountGuard
 from leafwise_gateway.announcer import Announcer
 from leafwise_gateway.assistant import routes as assistant
 from leafwise_gateway.body_limit import BodyLimit
+from leafwise_gateway.completions import routes as completions
 from leafwise_gateway.dependencies import Gateway, require_json
 from leafwise_gateway.indexing.indexer import Indexer
 from leafwise_gateway.openapi import DescribedApp, operation_id, problems, serve_docs
@@ -70,6 +71,7 @@ def create_app(
         app.include_router(area.router, responses=problems(422, 503))
     for area in JSON_AREAS:
         app.include_router(area.router, responses=problems(422, 503), dependencies=[Depends(require_json)])
+    app.include_router(completions.router, dependencies=[Depends(require_json)])
     app.include_router(status.router)
     app.include_router(sign_on.router)
     app.include_router(assistant.router)

@@ -4,15 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from leafwise.client.asynchronous import AsyncClient
+    from leafwise.client.synchronous import Client
     from leafwise.index.index import Index
     from leafwise.index.nodes import Node
     from leafwise_core.errors import LeafwiseError, NotFoundError
     from leafwise_core.schemas.answers import Answer, Citation, Evidence, SearchResult
+    from leafwise_core.schemas.documents import Document
     from leafwise_tree.splitting import Limits
 
 __all__ = [
     "Answer",
+    "AsyncClient",
     "Citation",
+    "Client",
+    "Document",
     "Evidence",
     "Index",
     "LeafwiseError",
@@ -24,6 +30,9 @@ __all__ = [
 
 # Each is imported when it is first used, so that `import leafwise` and `leafwise --help` cost nothing.
 _HOMES = {
+    "AsyncClient": "leafwise.client.asynchronous",
+    "Client": "leafwise.client.synchronous",
+    "Document": "leafwise_core.schemas.documents",
     "Index": "leafwise.index.index",
     "Node": "leafwise.index.nodes",
     "Limits": "leafwise_tree.splitting",

@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from leafwise.frontend.app import WebApp
+from leafwise.mcp.endpoint import McpEndpoint
 from leafwise_core.config import Config, ServiceName
 from leafwise_core.rpc import Remote
 from leafwise_core.services.cache import CacheService
@@ -56,18 +57,24 @@ async def all_services(config: Config) -> AsyncIterator[ASGIApp]:
         for name in PROTOCOLS:
             app = await _start(name, config, peers, stack)
             peers[name] = app.client
-        yield WebApp(await _start("gateway", config, peers | {"socket_app": app.state.socket_app}, stack))
+        gateway = await _start("gateway", config, peers | {"socket_app": app.state.socket_app}, stack)
+        yield WebApp(await _with_mcp(gateway, stack))
 
 
 @asynccontextmanager
-async def one_service(name: ServiceName, config: Config) -> AsyncIterator[FastAPI]:
+async def one_service(name: ServiceName, config: Config) -> AsyncIterator[ASGIApp]:
     async with AsyncExitStack() as stack:
         peers: dict[str, object] = {"socket_app": None}
         for peer, protocol in PROTOCOLS.items():
             if peer in _needs(name):
                 peers[peer] = client = Remote(peer, protocol, config)
                 stack.push_async_callback(client.aclose)
-        yield await _start(name, config, peers, stack)
+        app = await _start(name, config, peers, stack)
+        yield await _with_mcp(app, stack) if name == "gateway" else app
+
+
+async def _with_mcp(gateway: ASGIApp, stack: AsyncExitStack) -> ASGIApp:
+    return await stack.enter_async_context(aclosing(McpEndpoint(gateway)))
 
 
 async def _start(name: ServiceName, config: Config, peers: dict[str, object], stack: AsyncExitStack) -> Any:

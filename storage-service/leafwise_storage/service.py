@@ -25,9 +25,10 @@ from leafwise_core.schemas.documents import (
     Upload,
     VersionFacts,
 )
+from leafwise_core.schemas.imported import ImportedSection
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.sites import PageFailure, SiteOptions, Spending
-from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
+from leafwise_core.schemas.trees import Match, Matches, NodeView, PageLayout, PageView
 from leafwise_core.schemas.usage import DailyUsage, ModelCall, SpentToday, Usage
 from leafwise_core.services.storage import StorageService
 from leafwise_core.tree import Tree
@@ -145,6 +146,10 @@ class Storage(Accounts, Sharing, StorageService):
         await self._blobs.sweep()
         return document
 
+    async def imported_sections(self, doc_id: int, version: int) -> list[ImportedSection]:
+        row = await self._db.read(versions.get, doc_id, version)
+        return [ImportedSection.model_validate(section) for section in row.imported_sections or ()]
+
     async def get_content(self, doc_id: int, version: int) -> bytes:
         row = await self._db.read(versions.get, doc_id, version)
         return await asyncio.to_thread(self._blobs.get, versions.blob_key(row, "content"))
@@ -187,6 +192,14 @@ class Storage(Accounts, Sharing, StorageService):
 
     async def list_pages(self, doc_id: int) -> list[PageLayout]:
         return await self._show(doc_id, lambda _, live: [export.page_layout(page) for page in live.content.pages])
+
+    async def locate(self, doc_id: int, version: int, block: int, start: int, end: int) -> Match:
+        def located(row: Record, live: Decoded) -> Match:
+            if row.number != version:
+                raise version_gone()
+            return finding.locate(live.content, block, start, end)
+
+        return await self._show(doc_id, located)
 
     async def find_text(self, doc_id: int, text: str) -> Matches:
         return await self._show(doc_id, lambda _, live: finding.find_text(live.content, text))

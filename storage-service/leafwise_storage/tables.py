@@ -153,6 +153,7 @@ versions = Table(
     Column("tree_key", Words),
     Column("tree_settings", Json),
     Column("summarise", Boolean),
+    Column("imported_sections", Json),
     _created_at(),
     Column("published_at", Moment),
 )

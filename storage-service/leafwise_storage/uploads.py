@@ -24,8 +24,9 @@ def add_file(db: Connection, upload: Upload, facts: FileFacts, file: Draft) -> D
         is_new = holder is None
     if is_new:
         audit.record_document(db, "document.uploaded" if upload.replaces is None else "document.replaced", row)
-    if is_new or row.status == "failed":
-        return versions.queue(db, row, facts, file.keep(db), file.size)
+    sections = [section.model_dump() for section in upload.imported_sections] or None
+    if is_new or sections or row.status == "failed":
+        return versions.queue(db, row, facts, file.keep(db), file.size, sections)
     return documents.view(row)
 
 

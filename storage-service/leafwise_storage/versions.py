@@ -16,11 +16,13 @@ from leafwise_storage.tables import versions
 from leafwise_storage.transactions import Record
 
 
-def queue(db: Connection, row: Record, facts: FileFacts, file_key: str, file_size: int) -> Document:
+def queue(
+    db: Connection, row: Record, facts: FileFacts, file_key: str, file_size: int, sections: object = None
+) -> Document:
     """Supersedes any other version that has not been published."""
     number = row.last_version + 1
     new = {"document_id": row.id, "number": number, "file_key": file_key, "file_size": file_size}
-    db.execute(insert(versions).values(**new, **facts.model_dump()))
+    db.execute(insert(versions).values(**new, **facts.model_dump(), imported_sections=sections))
     _keep_only(db, row.id, {row.version, number})
     shown = {} if row.version else facts.model_dump()
     return documents.save(
@@ -33,7 +35,7 @@ def queue_reindex(db: Connection, doc_id: int) -> Document:
     if row.pending_version:
         return documents.view(row)
     source = newest(db, doc_id)
-    return queue(db, row, file_facts(source), source.file_key, source.file_size)
+    return queue(db, row, file_facts(source), source.file_key, source.file_size, source.imported_sections)
 
 
 def set_progress(db: Connection, doc_id: int, number: int, status: Status, progress: int) -> Document:

@@ -127,3 +127,11 @@ def test_a_format_without_pages_is_shown_as_text_with_the_cited_sentence_marked(
     expect(page.get_by_role("heading", name="Kilns 🔥")).to_be_visible()
     expect(page.get_by_role("region", name="Text")).to_contain_text("no <b> tag.")
     assert_accessible(page)
+
+
+def test_a_link_from_another_program_opens_the_passage(page, api, doc_id):
+    reply = api.post(
+        "/v1/chat/completions", json={"model": "leafwise", "messages": [{"role": "user", "content": QUESTION}]}
+    )
+    page.goto(re.search(r"\((http.*?)\)", reply.json()["choices"][0]["message"]["content"])[1])
+    assert_quote_is_highlighted(page)

@@ -11,16 +11,19 @@ from leafwise_core.content import Content
 from leafwise_core.model import Model
 from leafwise_core.rpc import ServiceApp
 from leafwise_core.schemas.documents import Card, Document, VersionFacts
+from leafwise_core.schemas.imported import IMPORTED, ImportedSection
 from leafwise_core.schemas.settings import Settings, TreeSettings
 from leafwise_core.schemas.usage import SummaryEstimate, Usage
 from leafwise_core.services.settings import SettingsService
 from leafwise_core.services.storage import StorageService
 from leafwise_core.services.tree import TreeService
+from leafwise_core.tree import Tree
 from leafwise_core.workers import WorkerPool
 from leafwise_tree import jobs
 from leafwise_tree.card.described import described
 from leafwise_tree.excerpts import Excerpt
 from leafwise_tree.guided.refining import refined
+from leafwise_tree.importing import imported
 from leafwise_tree.limits import limits_of
 from leafwise_tree.summaries import Summariser, batch_tokens, estimate, excerpt_tokens
 
@@ -51,14 +54,10 @@ class Trees:
     async def build(self, doc_id: int, version: int) -> Document:
         settings = await self.settings.current()
         content = await self.storage.get_content(doc_id, version)
-        limits = limits_of(settings)
-        built = await self.pool.run(jobs.build, content, limits, timeout=JOB_SECONDS)
-        warnings: list[str] = []
-        if settings.has_model and settings.model_structure != "never" and built.outline.source != "site":
-            decoded = await asyncio.to_thread(Content.decode, content)
-            outline, warnings = await refined(built.outline, decoded, settings, self._model(settings), doc_id)
-            if outline != built.outline:
-                built = await self.pool.run(jobs.build, content, limits, outline, timeout=JOB_SECONDS)
+        if sections := await self.storage.imported_sections(doc_id, version):
+            built, warnings, summaries = await self._imported(content, sections, settings)
+        else:
+            built, warnings, summaries = *await self._found(content, settings, doc_id), {}
         facts = VersionFacts(
             num_pages=built.num_pages,
             card=Card.model_validate(built.card),
@@ -67,7 +66,11 @@ class Trees:
         )
         # Copied, not passed as a subclass: the whole settings hold the key.
         config = TreeSettings(**settings.model_dump(include=set(TreeSettings.model_fields)))
-        return await self.storage.publish(doc_id, version, facts, config, built.tree)
+        document = await self.storage.publish(doc_id, version, facts, config, built.tree)
+        if summaries:
+            await self.storage.put_summaries(doc_id, IMPORTED, summaries)
+            document = await self.storage.get_document(doc_id)
+        return document
 
     async def summarise(self, doc_id: int, version: int) -> AsyncIterator[float]:
         settings = await self.settings.current()
@@ -96,6 +99,30 @@ class Trees:
         missing = [excerpt for excerpt in wanted if excerpt.key not in stored]
         return await asyncio.to_thread(estimate, missing, None if opening.key in stored else opening, settings)
 
+    async def _found(self, content: bytes, settings: Settings, doc_id: int) -> tuple[jobs.Built, list[str]]:
+        """From the layout, and from the model where that is weak. With warnings."""
+        built = await self.pool.run(jobs.build, content, limits_of(settings), timeout=JOB_SECONDS)
+        if not settings.has_model or settings.model_structure == "never" or built.outline.source == "site":
+            return built, []
+        decoded = await asyncio.to_thread(Content.decode, content)
+        outline, warnings = await refined(built.outline, decoded, settings, self._model(settings), doc_id)
+        if outline != built.outline:
+            built = await self.pool.run(jobs.build, content, limits_of(settings), outline, timeout=JOB_SECONDS)
+        return built, warnings
+
+    async def _imported(
+        self, content: bytes, sections: list[ImportedSection], settings: Settings
+    ) -> tuple[jobs.Built, list[str], dict[str, str]]:
+        """With warnings, and the summaries that came with it."""
+        decoded = await asyncio.to_thread(Content.decode, content)
+        placed = await asyncio.to_thread(imported, sections, decoded)
+        built = await self.pool.run(jobs.build, content, limits_of(settings), placed.outline, timeout=JOB_SECONDS)
+        return (
+            built,
+            placed.warnings,
+            await asyncio.to_thread(placed.summaries_by_key, decoded, Tree.decode(built.tree)),
+        )
+
     async def _excerpts(
         self, doc_id: int, version: int, settings: Settings
     ) -> tuple[Excerpt, list[Excerpt], dict[str, str]]:
@@ -104,7 +131,8 @@ class Trees:
         tree = await self.storage.get_tree(doc_id, version)
         limit = excerpt_tokens(settings.context_tokens)
         opening, wanted = await self.pool.run(jobs.excerpts, content, tree, limit, timeout=JOB_SECONDS)
-        return opening, wanted, await self.storage.get_summaries(doc_id, settings.navigation_model)
+        paid_for = await self.storage.get_summaries(doc_id, IMPORTED)
+        return opening, wanted, paid_for | await self.storage.get_summaries(doc_id, settings.navigation_model)
 
     def _model(self, settings: Settings) -> Model:
         return Model(settings, self.storage.record_call, ledger=self.storage.spent_today)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, StringConstraints
 
 from leafwise_core.schemas.base import Input, Problem, Schema
+from leafwise_core.schemas.imported import ImportedSection
 from leafwise_core.schemas.members import Role
 from leafwise_core.schemas.sites import Site
 from leafwise_core.schemas.usage import Usage
@@ -98,6 +99,7 @@ class Upload(Schema):
     external_id: Name | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     site: Site | None = None
+    imported_sections: list[ImportedSection] = Field(default_factory=list)
     replaces: int | None = None
     """The document whose file this becomes. Its other fields stay."""
 

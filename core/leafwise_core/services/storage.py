@@ -16,10 +16,11 @@ from leafwise_core.schemas.documents import (
     Upload,
     VersionFacts,
 )
+from leafwise_core.schemas.imported import ImportedSection
 from leafwise_core.schemas.members import Member, NewMember, Role
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.sites import PageFailure, SiteOptions, Spending
-from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView
+from leafwise_core.schemas.trees import Match, Matches, NodeView, PageLayout, PageView
 from leafwise_core.schemas.usage import DailyUsage, ModelCall, SpentToday, Usage
 from leafwise_core.services.accounts import AccountStore
 from leafwise_core.services.base import Service
@@ -103,6 +104,9 @@ class VersionStore(Protocol):
 
     async def fail(self, doc_id: int, version: int, problem: Problem) -> Document: ...
 
+    async def imported_sections(self, doc_id: int, version: int) -> list[ImportedSection]:
+        """The tree that came with the file, if one did."""
+
     async def get_content(self, doc_id: int, version: int) -> bytes: ...
 
     async def get_tree(self, doc_id: int, version: int) -> bytes: ...
@@ -118,6 +122,8 @@ class VersionStore(Protocol):
     async def get_page(self, doc_id: int, page: int) -> PageView: ...
 
     async def list_pages(self, doc_id: int) -> list[PageLayout]: ...
+
+    async def locate(self, doc_id: int, version: int, block: int, start: int, end: int) -> Match: ...
 
     async def find_text(self, doc_id: int, text: str) -> Matches: ...
 

@@ -1,12 +1,13 @@
 import { type QueryClient, skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { api, unwrap } from "./client";
+import { api, ApiError, unwrap } from "./client";
 import { listen } from "./socket";
-import type { Document } from "./types";
+import type { Document, Schemas } from "./types";
 
 const PAGE_SIZE = 1000;
 const LIST = ["documents"];
 const ONE = "document";
+export const COLLECTIONS_KEY = ["collections"];
 
 /** The whole library, newest first. */
 export function useDocuments() {
@@ -35,6 +36,10 @@ export function rememberDocument(queries: QueryClient, document: Document) {
   const later = (held?: Document) =>
     held && Date.parse(held.updated_at) > Date.parse(document.updated_at) ? held : document;
   queries.setQueryData<Document>([ONE, document.doc_id], later);
+  // An upload may have made its collection.
+  const collections = queries.getQueryData<Schemas["Collection"][]>(COLLECTIONS_KEY);
+  if (!collections?.some((held) => held.collection_id === document.collection_id))
+    void refetch(queries, COLLECTIONS_KEY);
   changeList(queries, (list) =>
     list.some((held) => held.doc_id === document.doc_id)
       ? list.map((held) => (held.doc_id === document.doc_id ? later(held) : held))
@@ -53,14 +58,27 @@ export function useLiveDocuments() {
   useEffect(
     () =>
       listen({
-        connect: () => {
-          for (const queryKey of [LIST, [ONE]]) void refetch(queries, queryKey);
-        },
+        connect: () => void refreshLibrary(queries),
+        collections_changed: () => void refreshLibrary(queries),
         document_changed: ({ document }: { document: Document }) => rememberDocument(queries, document),
         document_deleted: ({ doc_id }: { doc_id: number }) => forgetDocument(queries, doc_id),
       }),
     [queries],
   );
+}
+
+export function useRefreshLibrary() {
+  const queries = useQueryClient();
+  return () => refreshLibrary(queries);
+}
+
+async function refreshLibrary(queries: QueryClient) {
+  await Promise.all([COLLECTIONS_KEY, LIST, [ONE]].map((queryKey) => refetch(queries, queryKey)));
+  // A query that fails keeps its last data, which would leave on screen a document that may no longer be read.
+  await queries.resetQueries({
+    queryKey: [ONE],
+    predicate: ({ state }) => !!state.data && state.error instanceof ApiError && state.error.status === 404,
+  });
 }
 
 function changeList(queries: QueryClient, change: (list: Document[]) => Document[]) {

@@ -32,6 +32,16 @@ export function usePage({ doc_id, version }: Document, page: number) {
   });
 }
 
+export function usePassage(doc_id?: number, at?: string) {
+  const [version = 0, block = 0, start = 0, end = 0] = at?.split(".").map(Number) ?? [];
+  const params = { path: { doc_id: doc_id ?? 0 }, query: { version, block, start, end } };
+  return useQuery({
+    queryKey: ["passage", doc_id, at],
+    queryFn: doc_id && at ? () => unwrap(api.GET("/api/documents/{doc_id}/passage", { params })) : skipToken,
+    ...OF_A_VERSION,
+  });
+}
+
 export function useMatches({ doc_id, version }: Document, text: string) {
   const params = { path: { doc_id }, query: { text } };
   return useQuery({

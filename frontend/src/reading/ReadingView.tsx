@@ -2,6 +2,7 @@
 
 import { useEffect, useMemo, useState } from "react";
 import { useDocument } from "@/api/documents";
+import { usePassage } from "@/api/structure";
 import type { ChosenNode, Citation, TreeNode } from "@/api/types";
 import { ChatPane } from "@/chat/ChatPane";
 import { useCitation } from "@/chat/useCitation";
@@ -25,24 +26,26 @@ function targetOf({ boxes, span, outdated }: Citation): Target {
 
 export function ReadingView() {
   const { address, arrival, go, amend, scrolledTo } = useAddress();
-  const panes = usePanes(address.cite ? "document" : "chat");
+  const panes = usePanes(address.cite || address.at ? "document" : "chat");
   const query = useDocument(address.id ?? null);
   const document = query.data?.version ? query.data : undefined;
   const scope = scopeOf(address);
   const [position, setPosition] = useState<Position>({ page: address.page ?? 1, top: 0 });
   const [chosen, setChosen] = useState<ChosenNode[]>([]);
   const cited = useCitation(arrival.address.conversation, arrival.address.cite);
+  const passage = usePassage(arrival.address.id, arrival.address.at).data;
   useEffect(() => void loadPdfjs(), []);
 
   const target = useMemo(() => {
     const page = arrival.address.page ?? 1;
     if (arrival.target) return arrival.target;
+    if (passage && Math.abs(passage.page - page) <= 1) return passage;
     if (!cited || cited.doc_id !== arrival.address.id) return { page };
     return Math.abs(cited.span.page - page) <= 1 ? targetOf(cited) : { page };
-  }, [arrival, cited]);
+  }, [arrival, cited, passage]);
 
   function open(doc_id: number, target: Target, cite?: string) {
-    go({ ...showing(doc_id, scope), page: target.page, cite }, target);
+    go({ ...showing(doc_id, scope), page: target.page, cite, at: undefined }, target);
     panes.show("document");
   }
 

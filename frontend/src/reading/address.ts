@@ -8,6 +8,8 @@ export interface Address {
   docs?: number[] | "all";
   /** The highlighted citation, by its key within the conversation. */
   cite?: string;
+  /** A passage to highlight that is in no conversation: its version, block, start and end, with dots between. */
+  at?: string;
   /** A question to offer. */
   q?: string;
 }
@@ -26,6 +28,7 @@ export function parseAddress(query: Pick<URLSearchParams, "get">): Address {
     conversation: positive(query.get("conversation")),
     docs: docs === "all" ? docs : ids.length ? ids : undefined,
     cite: query.get("cite") || undefined,
+    at: query.get("at")?.match(/^\d+(\.\d+){3}$/)?.[0],
     q: query.get("q") || undefined,
   };
 }

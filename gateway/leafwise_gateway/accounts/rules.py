@@ -27,6 +27,7 @@ SESSIONS_ONLY = _requests(r"\w+ /api/me/(keys|password).*", r"DELETE /api/sessio
 READING = _requests(
     r"(GET|HEAD) .*",
     r"POST /api/(search|query|conversations)",
+    r"POST /v1/chat/completions",
     r"POST /socket\.io/?",
 )
 # The web app needs no other path, so anything else takes a key.

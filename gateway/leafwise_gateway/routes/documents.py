@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Path, Query, Response
 
 from leafwise_core.schemas.base import Paged
 from leafwise_core.schemas.documents import Document, DocumentChange, DocumentListing
-from leafwise_core.schemas.trees import Matches, NodeView, PageLayout, PageView, TreeView
+from leafwise_core.schemas.trees import Match, Matches, NodeView, PageLayout, PageView, TreeView
 from leafwise_core.schemas.usage import SummaryEstimate
 from leafwise_gateway.announcer import best_effort
 from leafwise_gateway.dependencies import Id, Offset, Services, TheGateway, page_of
@@ -102,3 +102,9 @@ async def find_text(
 ) -> Matches:
     """The places that print these words, whatever their case."""
     return await services.storage.find_text(doc_id, text)
+
+
+@router.get("/{doc_id}/passage", responses=problems(404, 409))
+async def locate_passage(services: Services, doc_id: Id, version: int, block: int, start: int, end: int) -> Match:
+    """Where a citation's `span` is printed, for as long as its version is the one that answers."""
+    return await services.storage.locate(doc_id, version, block, start, end)

@@ -1,5 +1,6 @@
 """The routes that start indexing."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from pydantic import JsonValue, TypeAdapter
 
 from leafwise_core.errors import InvalidError
 from leafwise_core.schemas.documents import DEFAULT_COLLECTION, Document, Name, Upload
+from leafwise_core.schemas.imported import MAX_TREE_BYTES, sections_in
 from leafwise_gateway.body_limit import MEGABYTE, file_too_large
 from leafwise_gateway.dependencies import Gateway, Id, TheGateway
 from leafwise_gateway.file_names import clean_name
@@ -22,6 +24,7 @@ MAX_METADATA_BYTES = 64 * 1024
 
 Wait = Annotated[bool, Query(description="Reply only when the document is indexed or has failed.")]
 Password = Annotated[str | None, Form(description="Opens a locked PDF, once. It is not kept.", examples=[""])]
+PageIndexTree = Annotated[UploadFile | None, File(description="The JSON that PageIndex made of this PDF, to be kept.")]
 
 
 @router.post("", status_code=202, responses=problems(409, 413, 415))
@@ -30,6 +33,7 @@ async def upload_document(
     gateway: TheGateway,
     file: Annotated[UploadFile, File()],
     password: Password = None,
+    pageindex_tree: PageIndexTree = None,
     collection: Annotated[Name, Form(description="One of your own, made if it does not exist.")] = DEFAULT_COLLECTION,
     collection_id: Annotated[int | None, Form(description="Instead, any that you may edit.", examples=[""])] = None,
     external_id: Annotated[Name | None, Form(description="Your own name for it.", examples=[""])] = None,
@@ -44,7 +48,7 @@ async def upload_document(
         external_id=external_id,
         metadata=_parse(metadata),
     )
-    return await start_indexing(await _admit(gateway, upload, password, file), gateway, request, wait)
+    return await start_indexing(await _admit(gateway, upload, password, file, pageindex_tree), gateway, request, wait)
 
 
 @router.put("/{doc_id}/file", status_code=202, responses=problems(404, 409, 413, 415))
@@ -54,12 +58,13 @@ async def replace_file(
     doc_id: Id,
     file: Annotated[UploadFile, File()],
     password: Password = None,
+    pageindex_tree: PageIndexTree = None,
     wait: Wait = False,
 ) -> Document:
     """Replace a document's file. The old version answers questions until the new one is whole."""
     document = await gateway.peers.storage.get_document(doc_id)
     upload = Upload(name=clean_name(file.filename or ""), collection=document.collection, replaces=doc_id)
-    return await start_indexing(await _admit(gateway, upload, password, file), gateway, request, wait)
+    return await start_indexing(await _admit(gateway, upload, password, file, pageindex_tree), gateway, request, wait)
 
 
 @router.post("/{doc_id}/reindex", status_code=202, responses=problems(404))
@@ -74,9 +79,14 @@ async def summarise_document(gateway: TheGateway, doc_id: Id) -> Document:
     return await gateway.indexer.summarise(doc_id)
 
 
-async def _admit(gateway: Gateway, upload: Upload, password: str | None, file: UploadFile) -> Document:
+async def _admit(
+    gateway: Gateway, upload: Upload, password: str | None, file: UploadFile, tree: UploadFile | None
+) -> Document:
     if (file.size or 0) > gateway.config.max_upload_mb * MEGABYTE:
         raise file_too_large(gateway.config.max_upload_mb)
+    if tree:
+        sections = await asyncio.to_thread(sections_in, await tree.read(MAX_TREE_BYTES + 1))
+        upload = upload.model_copy(update={"imported_sections": sections})
     return await gateway.peers.document.admit(upload, password, _chunks(file))
 
 

@@ -28,6 +28,7 @@ def parser() -> ArgumentParser:
     _doctor(command("doctor", "doctor:doctor", "Check the set-up, and say what to fix."))
     command("rotate-key", "rotating:rotate_key", "Encrypt the saved model key with a new encryption key.")
     _admin(command("admin", "admin:appoint", "Make the first admin, or let one back in. Asks for a password."))
+    _server(command("mcp", "agents:mcp", "Offer the library to an agent, as MCP tools over stdio."))
     command("make-secrets", "server:make_secrets", "Write the secrets that separate services share.")
     return root
 
@@ -49,6 +50,7 @@ def _tree(command: ArgumentParser) -> None:
 def _add(command: ArgumentParser) -> None:
     command.add_argument("paths", nargs="+", metavar="PATH|URL")
     command.add_argument("--max-pages", type=int, metavar="N", help="of a site")
+    command.add_argument("--pageindex-tree", type=Path, metavar="JSON", help="keep the tree that PageIndex made")
     command.add_argument("--include", action="append", metavar="PATTERN", help="only addresses that hold this")
     command.add_argument("--exclude", action="append", metavar="PATTERN", help="no address that holds this")
     into = command.add_mutually_exclusive_group()

@@ -7,15 +7,14 @@ from argparse import Namespace
 from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from leafwise.cli.gateway import gateway
 from leafwise.cli.terminal import complain, show, show_json
+from leafwise.client.asynchronous import AsyncClient
 from leafwise_core.errors import UnavailableError
-from leafwise_core.lines import byte_lines
 from leafwise_core.schemas.answers import Answer, Citation, Evidence, QueryRequest, SearchRequest, SearchResult
 from leafwise_core.schemas.base import invalid
-from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent, ResetEvent, TokenEvent
+from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ResetEvent, TokenEvent
 
 R = TypeVar("R", bound=SearchRequest)
 
@@ -33,17 +32,13 @@ class Server:
         self._url = url
 
     async def search(self, request: SearchRequest) -> SearchResult:
-        async with gateway(self._url) as client:
-            reply = await client.post("/api/search", json=request.model_dump())
-        return SearchResult.model_validate_json(reply.content)
+        async with AsyncClient(self._url) as client:
+            return await client.search(**request.model_dump(exclude_defaults=True))
 
     async def answer(self, request: QueryRequest) -> AsyncIterator[AnswerEvent]:
-        events: TypeAdapter[AnswerEvent] = TypeAdapter(AnswerEvent)
-        body = request.model_dump() | {"stream": True}
-        async with gateway(self._url) as client, client.stream("POST", "/api/query", json=body) as reply:
-            async for line in byte_lines(reply.aiter_bytes()):
-                if line.startswith(b"data:"):
-                    yield events.validate_json(line.removeprefix(b"data:"))
+        async with AsyncClient(self._url) as client:
+            async for event in client.stream(**request.model_dump(exclude_defaults=True)):
+                yield event
 
 
 def search(args: Namespace) -> None:
@@ -98,8 +93,6 @@ async def _follow(events: AsyncIterator[AnswerEvent], quietly: bool) -> Answer:
                 show(_MARKDOWN_ESCAPE.sub(r"\1", event.text), end="")
             case ResetEvent() if not quietly:
                 show(f"\n\n(Disregard the above. {event.reason})\n")
-            case ErrorEvent():
-                raise event.problem.as_error()
             case DoneEvent():
                 answer = event.result
     if answer is None:

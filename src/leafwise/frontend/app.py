@@ -14,7 +14,7 @@ from leafwise.frontend.policy import security_headers
 
 BUILT = Path(__file__).parents[1] / "web"
 
-_API_PATH = re.compile(r"/(api|assistant|socket\.io|health|metrics|docs|openapi\.json)(/|$)")
+_API_PATH = re.compile(r"/(api|v1|mcp|assistant|socket\.io|health|metrics|docs|openapi\.json)(/|$)")
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 _NOT_BUILT = """<!doctype html>
 <html lang="en">

@@ -1,0 +1,149 @@
+"""`/v1/models` and `/v1/chat/completions`."""
+
+import json
+import time
+from collections.abc import AsyncIterator
+from itertools import pairwise
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.sse import format_sse_event
+from pydantic import BaseModel, ValidationError
+
+from leafwise_core.context import current_request
+from leafwise_core.errors import InvalidError, UnavailableError
+from leafwise_core.schemas.answers import Answer, Exchange, QueryRequest
+from leafwise_core.schemas.base import invalid
+from leafwise_core.schemas.events import AnswerEvent
+from leafwise_core.web import explained
+from leafwise_gateway.completions.models import askables, meant
+from leafwise_gateway.completions.text import Writer, as_history
+from leafwise_gateway.dependencies import Services, TheGateway
+from leafwise_gateway.openapi import problems
+from leafwise_gateway.streaming import PatientStream, closing, while_connected
+
+router = APIRouter(prefix="/v1", tags=["openai"], responses=problems(404, 422, 503))
+
+EXAMPLE = {"model": "leafwise", "messages": [{"role": "user", "content": "Who audited the accounts?"}]}
+MAX_TURNS = 10
+
+
+class ContentPart(BaseModel):
+    text: str = ""
+
+
+class ChatMessage(BaseModel):
+    role: str
+    content: str | list[ContentPart] | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part.text for part in self.content) if isinstance(self.content, list) else self.content or ""
+
+
+class StreamOptions(BaseModel):
+    include_usage: bool = False
+
+
+class ChatRequest(BaseModel):
+    """System messages, and settings such as `temperature`, are accepted and have no effect."""
+
+    model: str
+    messages: list[ChatMessage]
+    stream: bool | None = False
+    stream_options: StreamOptions | None = None
+
+
+@router.get("/models")
+async def list_models(services: Services) -> dict[str, Any]:
+    """The whole library, each collection and each document."""
+    models = [
+        {
+            "id": name,
+            "object": "model",
+            "created": int(each.created.timestamp()) if each.created else 0,
+            "owned_by": "leafwise",
+        }
+        for name, each in askables(await services.storage.searchable(None)).items()
+    ]
+    return {"object": "list", "data": models}
+
+
+@router.post("/chat/completions")
+async def complete_chat(
+    request: Request, gateway: TheGateway, body: Annotated[ChatRequest, Body(examples=[EXAMPLE])]
+) -> Response:
+    """Answers the last user message. Each citation is a link into the reading view."""
+    doc_ids = meant(body.model, await gateway.peers.storage.searchable(None)).doc_ids
+    events = gateway.peers.query.answer(*_question(body.messages, doc_ids))
+    writer = Writer((gateway.config.public_url or str(request.base_url)).rstrip("/"))
+    head = {"id": f"chatcmpl-{current_request().request_id}", "created": int(time.time()), "model": body.model}
+    if body.stream:
+        with_usage = bool(body.stream_options and body.stream_options.include_usage)
+        chunks = _chunks(events, writer, head | {"object": "chat.completion.chunk"}, with_usage)
+        headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+        return PatientStream(
+            chunks, headers=headers, media_type="text/event-stream", heartbeat=format_sse_event(comment="waiting")
+        )
+    answer = await while_connected(request.receive, _whole(events, writer))
+    choice = {"index": 0, "message": {"role": "assistant", "content": writer.whole(answer)}, "finish_reason": "stop"}
+    return JSONResponse(head | {"object": "chat.completion", "choices": [choice], "usage": _usage(answer)})
+
+
+def _question(messages: list[ChatMessage], doc_ids: list[int] | None) -> tuple[QueryRequest, list[Exchange]]:
+    spoken = [message for message in messages if message.role in ("user", "assistant")]
+    if not spoken or spoken[-1].role != "user":
+        raise InvalidError("invalid_request", "End `messages` with the user's question.")
+    turns = [(asked, said) for asked, said in pairwise(spoken) if (asked.role, said.role) == ("user", "assistant")]
+    try:
+        request = QueryRequest(question=spoken[-1].text, doc_ids=doc_ids)
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
+    return request, [Exchange(question=asked.text, answer=as_history(said.text)) for asked, said in turns[-MAX_TURNS:]]
+
+
+async def _whole(events: AsyncIterator[AnswerEvent], writer: Writer) -> Answer:
+    async with closing(events):
+        async for _ in writer.pieces(events):
+            pass
+    return _finished(writer)
+
+
+async def _chunks(
+    events: AsyncIterator[AnswerEvent], writer: Writer, head: dict[str, Any], with_usage: bool
+) -> AsyncIterator[bytes]:
+    def chunk(finish_reason: str | None = None, **delta: str) -> bytes:
+        return _data(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]})
+
+    async with closing(events):
+        pieces = writer.pieces(events)
+        yield chunk(role="assistant", content=await anext(pieces, ""))  # An error this early still has its own status.
+        try:
+            async for piece in pieces:
+                if piece:
+                    yield chunk(content=piece)
+            usage = _usage(_finished(writer))
+        except Exception as fault:
+            error = explained(fault)
+            yield _data({"error": {"message": error.detail, "code": error.code, "type": "server_error"}})
+            return
+    yield chunk("stop")
+    if with_usage:
+        yield _data(head | {"choices": [], "usage": usage})
+    yield format_sse_event(data_str="[DONE]")
+
+
+def _finished(writer: Writer) -> Answer:
+    if not writer.answer:
+        raise UnavailableError("interrupted", "The answer broke off before its end. Ask again.")
+    return writer.answer
+
+
+def _usage(answer: Answer) -> dict[str, int]:
+    read, written = answer.usage.input_tokens, answer.usage.output_tokens
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+
+
+def _data(body: dict[str, Any]) -> bytes:
+    return format_sse_event(data_str=json.dumps(body))

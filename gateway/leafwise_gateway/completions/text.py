@@ -1,0 +1,69 @@
+"""An answer's events as Markdown that stands by itself, with each citation a link into the reading view."""
+
+import re
+from collections.abc import AsyncIterator
+from urllib.parse import urlencode
+
+from leafwise_core.schemas.answers import Answer, Citation
+from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, ResetEvent, TokenEvent
+
+SOURCES = "\n\n---\n"
+_MARKER = re.compile(r"(?<!\\)\[(\d+)\]")
+_LINKED_MARKER = re.compile(r" ?\[\\\[\d+\\\]\]\([^()\s]*\)")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~]")
+
+
+class Writer:
+    def __init__(self, site: str) -> None:
+        self.answer: Answer | None = None
+        self._site = site
+        self._citations: dict[int, Citation] = {}
+
+    async def pieces(self, events: AsyncIterator[AnswerEvent]) -> AsyncIterator[str]:
+        """The protocol cannot take text back, so a withdrawn answer is followed by a line that says so."""
+        async for event in events:
+            match event:
+                case CitationEvent():
+                    self._citations[event.number] = event.citation
+                case TokenEvent():
+                    yield self._linked(event.text)
+                case ResetEvent():
+                    yield f"\n\n*Disregard the above. {_literal(event.reason)}*\n\n"
+                case DoneEvent():
+                    self.answer = event.result
+                    yield self._sources(event.result)
+                case _:
+                    yield ""
+
+    def whole(self, answer: Answer) -> str:
+        return self._linked(answer.answer) + self._sources(answer)
+
+    def _linked(self, text: str) -> str:
+        def link(marker: re.Match[str]) -> str:
+            citation = self._citations.get(int(marker[1]))
+            return f"[\\[{marker[1]}\\]]({self._url(citation)})" if citation else marker[0]
+
+        # The other program would render HTML, and with it fetch whatever a document had talked the model into naming.
+        return _MARKER.sub(link, re.sub(r"(?<!\\)<", r"\\<", text))
+
+    def _sources(self, answer: Answer) -> str:
+        lines = []
+        for number, each in enumerate(answer.citations, 1):
+            name = _literal(f"{each.doc_name}, {each.reference}")
+            lines.append(f"{number}. [{name}]({self._url(each)})" + ("" if each.verified else " (not verified)"))
+        lines += [f"\n*{_literal(warning)}*" for warning in answer.warnings]
+        return SOURCES + "\n".join(lines) if lines else ""
+
+    def _url(self, citation: Citation) -> str:
+        span = citation.span
+        at = f"{citation.version}.{span.block}.{span.start}.{span.end}"
+        return f"{self._site}/doc/?{urlencode({'id': citation.doc_id, 'page': span.page, 'at': at})}"
+
+
+def as_history(text: str) -> str:
+    """An earlier answer, without what `Writer` added."""
+    return _LINKED_MARKER.sub("", text.rpartition(SOURCES)[0] or text)
+
+
+def _literal(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

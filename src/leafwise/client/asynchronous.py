@@ -1,0 +1,93 @@
+import asyncio
+from collections.abc import AsyncIterator
+from os import PathLike
+from typing import Self, Unpack
+
+import httpx
+
+from leafwise.client import calls
+from leafwise.client.calls import Adding, Asking, Call, Crawling, M
+from leafwise_core.schemas.answers import Answer, SearchResult
+from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.events import AnswerEvent
+from leafwise_core.schemas.trees import NodeView, PageView, TreeView
+
+
+class AsyncClient:
+    """`Client`, to be awaited."""
+
+    def __init__(
+        self, url: str | None = None, api_key: str | None = None, *, transport: httpx.AsyncBaseTransport | None = None
+    ) -> None:
+        self._http = httpx.AsyncClient(**calls.client_options(url, api_key), transport=transport)
+
+    async def add(self, path: str | PathLike[str], *, wait: bool = True, **options: Unpack[Adding]) -> Document:
+        with calls.uploading(path, options) as call:
+            document = await self._make(call)
+        return await self.wait(document.doc_id) if wait else document
+
+    async def add_site(self, url: str, *, wait: bool = True, **options: Unpack[Crawling]) -> Document:
+        document = await self._make(calls.add_site(url, options))
+        return await self.wait(document.doc_id) if wait else document
+
+    async def wait(self, doc_id: int) -> Document:
+        while not calls.is_settled(document := await self.document(doc_id)):
+            await asyncio.sleep(calls.POLL_SECONDS)
+        return calls.indexed(document)
+
+    async def document(self, doc_id: int) -> Document:
+        return await self._make(calls.document(doc_id))
+
+    async def documents(self, *, collection: str | None = None, search: str | None = None) -> list[Document]:
+        found: list[Document] = []
+        while True:
+            page = await self._make(calls.documents(len(found), collection, search))
+            found += page.items
+            if len(found) >= page.total or not page.items:
+                return found
+
+    async def delete(self, doc_id: int) -> None:
+        with calls.reaching(self._http.base_url):
+            calls.check(await self._http.delete(calls.document(doc_id).path))
+
+    async def tree(self, doc_id: int, *, text: bool = False) -> TreeView:
+        return await self._make(calls.tree(doc_id, text))
+
+    async def node(self, doc_id: int, node_id: str) -> NodeView:
+        return await self._make(calls.node(doc_id, node_id))
+
+    async def page(self, doc_id: int, number: int) -> PageView:
+        return await self._make(calls.page(doc_id, number))
+
+    async def search(self, question: str, **options: Unpack[Asking]) -> SearchResult:
+        return await self._make(calls.search(question, options))
+
+    async def ask(self, question: str, *, conversation_id: int | None = None, **options: Unpack[Asking]) -> Answer:
+        return await self._make(calls.ask(question, conversation_id, options))
+
+    async def stream(
+        self, question: str, *, conversation_id: int | None = None, **options: Unpack[Asking]
+    ) -> AsyncIterator[AnswerEvent]:
+        call, reader = calls.ask(question, conversation_id, options, stream=True), calls.EventReader()
+        with calls.reaching(self._http.base_url):
+            async with self._http.stream(call.method, call.path, **call.options) as reply:
+                if not reply.is_success:
+                    await reply.aread()
+                    calls.check(reply)
+                async for chunk in reply.aiter_bytes():
+                    for event in reader.feed(chunk):
+                        yield event
+        reader.finish()
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _make(self, call: Call[M]) -> M:
+        with calls.reaching(self._http.base_url):
+            return call.result(await self._http.request(call.method, call.path, **call.options))

@@ -1,0 +1,207 @@
+"""Each request and how its reply is read, once for both clients."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypedDict, TypeVar
+
+import httpx
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from leafwise_core.errors import InvalidError, UnavailableError
+from leafwise_core.schemas.answers import Answer, SearchResult
+from leafwise_core.schemas.base import Paged, Problem
+from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.events import AnswerEvent, ErrorEvent
+from leafwise_core.schemas.trees import NodeView, PageView, TreeView
+
+M = TypeVar("M", bound=BaseModel)
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+POLL_SECONDS = 0.2
+PAGE_SIZE = 1000
+
+
+class Asking(TypedDict, total=False):
+    doc_ids: Sequence[int] | None
+    filters: Mapping[str, Any]
+    max_pages: int | None
+    max_tokens: int | None
+    current_url: str | None
+
+
+class Adding(TypedDict, total=False):
+    name: str
+    collection: str | None
+    collection_id: int | None
+    """Of one that is shared with you."""
+    password: str | None
+    external_id: str | None
+    metadata: Mapping[str, Any]
+    pageindex_tree: str | os.PathLike[str] | None
+    """The JSON that PageIndex made of this PDF. Its sections and summaries are kept."""
+    replaces: int | None
+    """The document whose file this becomes."""
+
+
+class Crawling(TypedDict, total=False):
+    name: str
+    collection: str | None
+    collection_id: int | None
+    """Of one that is shared with you."""
+    max_pages: int | None
+    include: Sequence[str] | None
+    exclude: Sequence[str] | None
+    refresh_hours: int
+
+
+@dataclass(frozen=True)
+class Call(Generic[M]):
+    method: str
+    path: str
+    shape: type[M]
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def result(self, reply: httpx.Response) -> M:
+        check(reply)
+        try:
+            return self.shape.model_validate_json(reply.content)
+        except ValidationError:
+            raise _not_leafwise(reply) from None
+
+
+def client_options(url: str | None, api_key: str | None) -> dict[str, Any]:
+    """No time-out on a reply, since a model may think for minutes."""
+    key = api_key or os.environ.get("LEAFWISE_API_KEY")
+    base = url or os.environ.get("LEAFWISE_URL") or DEFAULT_URL
+    with reaching(base):
+        return {
+            "base_url": httpx.URL(base),
+            "headers": {"Authorization": f"Bearer {key}"} if key else {},
+            "timeout": httpx.Timeout(None, connect=5),
+            "trust_env": False,
+        }
+
+
+@contextmanager
+def reaching(url: object) -> Iterator[None]:
+    try:
+        yield
+    except (httpx.TransportError, httpx.InvalidURL) as error:
+        detail = f"No Leafwise server answers at {url}. Start one with `leafwise serve`, or give its URL."
+        raise UnavailableError("no_server", detail) from error
+
+
+def check(reply: httpx.Response) -> None:
+    """Raises the server's own error."""
+    if not reply.is_success:
+        try:
+            raise Problem.model_validate_json(reply.content).as_error()
+        except ValidationError:
+            raise _not_leafwise(reply) from None
+
+
+@contextmanager
+def uploading(path: str | os.PathLike[str], options: Adding) -> Iterator[Call[Document]]:
+    fields = {
+        name: value
+        for name in ("collection", "collection_id", "password", "external_id")
+        if (value := options.get(name))
+    }
+    fields["metadata"] = json.dumps(options.get("metadata", {}))
+    name = options.get("name", Path(path).name).encode(errors="replace").decode()
+    try:
+        tree = options.get("pageindex_tree")
+        extra = {"pageindex_tree": ("tree.json", Path(tree).read_bytes())} if tree else {}
+        file = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise InvalidError("unreadable_file", f"{error.filename}: {error.strerror}.") from error
+    with file:
+        replaces = options.get("replaces")
+        method, route = ("PUT", f"/api/documents/{replaces}/file") if replaces else ("POST", "/api/documents")
+        yield Call(method, route, Document, {"data": fields, "files": {"file": (name, file), **extra}})
+
+
+def add_site(url: str, options: Crawling) -> Call[Document]:
+    return Call("POST", "/api/sites", Document, {"json": {"url": url, **_given(options)}})
+
+
+def document(doc_id: int) -> Call[Document]:
+    return Call("GET", f"/api/documents/{doc_id:d}", Document)
+
+
+def documents(offset: int, collection: str | None, search: str | None) -> Call[Paged[Document]]:
+    query = _given({"collection": collection, "search": search, "offset": offset, "limit": PAGE_SIZE})
+    return Call("GET", "/api/documents", Paged[Document], {"params": query})
+
+
+def tree(doc_id: int, text: bool) -> Call[TreeView]:
+    return Call("GET", f"/api/documents/{doc_id:d}/tree", TreeView, {"params": {"text": text}})
+
+
+def node(doc_id: int, node_id: str) -> Call[NodeView]:
+    if not all(part.isdecimal() for part in node_id.split(".")):
+        raise InvalidError("invalid_request", "A section's id is numbers with dots between, such as 3.2.")
+    return Call("GET", f"/api/documents/{doc_id:d}/nodes/{node_id}", NodeView)
+
+
+def page(doc_id: int, number: int) -> Call[PageView]:
+    return Call("GET", f"/api/documents/{doc_id:d}/pages/{number:d}", PageView)
+
+
+def search(question: str, options: Asking) -> Call[SearchResult]:
+    return Call("POST", "/api/search", SearchResult, {"json": {"question": question, **_given(options)}})
+
+
+def ask(question: str, conversation_id: int | None, options: Asking, *, stream: bool = False) -> Call[Answer]:
+    body = {"question": question, "conversation_id": conversation_id, "stream": stream, **_given(options)}
+    return Call("POST", "/api/query", Answer, {"json": body})
+
+
+def is_settled(document: Document) -> bool:
+    return document.status in ("indexed", "failed")
+
+
+def indexed(document: Document) -> Document:
+    if document.error:
+        raise document.error.as_error()
+    return document
+
+
+class EventReader:
+    """Server-sent events, from bytes however they are cut."""
+
+    def __init__(self) -> None:
+        self._rest = b""
+        self._done = False
+
+    def feed(self, chunk: bytes) -> Iterator[AnswerEvent]:
+        *lines, self._rest = (self._rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                event = _events().validate_json(line.removeprefix(b"data:"))
+                if isinstance(event, ErrorEvent):
+                    raise event.problem.as_error()
+                self._done = event.type == "done"
+                yield event
+
+    def finish(self) -> None:
+        if not self._done:
+            raise UnavailableError("interrupted", "The server stopped before the answer was whole. Ask again.")
+
+
+@cache
+def _events() -> TypeAdapter[AnswerEvent]:
+    return TypeAdapter(AnswerEvent)
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _not_leafwise(reply: httpx.Response) -> UnavailableError:
+    return UnavailableError("no_server", f"{reply.url} answered {reply.status_code}, and not as Leafwise does.")

@@ -1,0 +1,96 @@
+import time
+from collections.abc import Iterator
+from os import PathLike
+from typing import Self, Unpack
+
+import httpx
+
+from leafwise.client import calls
+from leafwise.client.calls import Adding, Asking, Call, Crawling, M
+from leafwise_core.schemas.answers import Answer, SearchResult
+from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.events import AnswerEvent
+from leafwise_core.schemas.trees import NodeView, PageView, TreeView
+
+
+class Client:
+    """A running Leafwise: by default that at `LEAFWISE_URL`, with the key in `LEAFWISE_API_KEY`.
+
+    Every refusal is a `LeafwiseError` with the server's own `code`.
+    """
+
+    def __init__(self, url: str | None = None, api_key: str | None = None) -> None:
+        self._http = httpx.Client(**calls.client_options(url, api_key))
+
+    def add(self, path: str | PathLike[str], *, wait: bool = True, **options: Unpack[Adding]) -> Document:
+        with calls.uploading(path, options) as call:
+            document = self._make(call)
+        return self.wait(document.doc_id) if wait else document
+
+    def add_site(self, url: str, *, wait: bool = True, **options: Unpack[Crawling]) -> Document:
+        document = self._make(calls.add_site(url, options))
+        return self.wait(document.doc_id) if wait else document
+
+    def wait(self, doc_id: int) -> Document:
+        """Until it is indexed. If it fails, this raises the reason."""
+        while not calls.is_settled(document := self.document(doc_id)):
+            time.sleep(calls.POLL_SECONDS)
+        return calls.indexed(document)
+
+    def document(self, doc_id: int) -> Document:
+        return self._make(calls.document(doc_id))
+
+    def documents(self, *, collection: str | None = None, search: str | None = None) -> list[Document]:
+        """All of them, newest first. `search` is part of a name or title."""
+        found: list[Document] = []
+        while True:
+            page = self._make(calls.documents(len(found), collection, search))
+            found += page.items
+            if len(found) >= page.total or not page.items:
+                return found
+
+    def delete(self, doc_id: int) -> None:
+        with calls.reaching(self._http.base_url):
+            calls.check(self._http.delete(calls.document(doc_id).path))
+
+    def tree(self, doc_id: int, *, text: bool = False) -> TreeView:
+        return self._make(calls.tree(doc_id, text))
+
+    def node(self, doc_id: int, node_id: str) -> NodeView:
+        """A section with its text, and its subsections with theirs."""
+        return self._make(calls.node(doc_id, node_id))
+
+    def page(self, doc_id: int, number: int) -> PageView:
+        return self._make(calls.page(doc_id, number))
+
+    def search(self, question: str, **options: Unpack[Asking]) -> SearchResult:
+        return self._make(calls.search(question, options))
+
+    def ask(self, question: str, *, conversation_id: int | None = None, **options: Unpack[Asking]) -> Answer:
+        return self._make(calls.ask(question, conversation_id, options))
+
+    def stream(
+        self, question: str, *, conversation_id: int | None = None, **options: Unpack[Asking]
+    ) -> Iterator[AnswerEvent]:
+        """The answer's events, up to `done`. Leaving early cancels the question."""
+        call, reader = calls.ask(question, conversation_id, options, stream=True), calls.EventReader()
+        with calls.reaching(self._http.base_url), self._http.stream(call.method, call.path, **call.options) as reply:
+            if not reply.is_success:
+                reply.read()
+                calls.check(reply)
+            for chunk in reply.iter_bytes():
+                yield from reader.feed(chunk)
+        reader.finish()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _make(self, call: Call[M]) -> M:
+        with calls.reaching(self._http.base_url):
+            return call.result(self._http.request(call.method, call.path, **call.options))
