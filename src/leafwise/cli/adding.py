@@ -63,11 +63,13 @@ class _Adding:
                 return await asyncio.gather(*(self._one(origin, earlier, overall) for origin in origins))
 
     async def _held(self) -> list[Document]:
-        """The documents of the collection that is being added to."""
-        if wanted := self._args.collection_id:
-            return [each for each in await self._client.documents() if each.collection_id == wanted]
-        named = await self._client.documents(collection=self._args.collection or DEFAULT_COLLECTION)
-        return [each for each in named if each.role == "owner"]
+        """Only in the destination: a collection that is shared with the user may have the same name."""
+        name, wanted = self._args.collection or DEFAULT_COLLECTION, self._args.collection_id
+        for each in reversed(await self._client.collections()):
+            if each.collection_id == wanted if wanted else each.is_own and each.name == name and each.role != "reader":
+                named = await self._client.documents(collection=each.name)
+                return [document for document in named if document.collection_id == each.collection_id]
+        return []
 
     async def _one(self, origin: Origin, earlier: Earlier, overall: TaskID) -> Outcome:
         async with self._slots:

@@ -8,7 +8,7 @@ import httpx
 from leafwise.client import calls
 from leafwise.client.calls import Adding, Asking, Call, Crawling, M
 from leafwise_core.schemas.answers import Answer, SearchResult
-from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.documents import Collection, Document
 from leafwise_core.schemas.events import AnswerEvent
 from leafwise_core.schemas.trees import NodeView, PageView, TreeView
 
@@ -45,6 +45,9 @@ class AsyncClient:
             found += page.items
             if len(found) >= page.total or not page.items:
                 return found
+
+    async def collections(self) -> list[Collection]:
+        return (await self._make(calls.collections())).items
 
     async def delete(self, doc_id: int) -> None:
         with calls.reaching(self._http.base_url):

@@ -15,7 +15,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from leafwise_core.errors import InvalidError, UnavailableError
 from leafwise_core.schemas.answers import Answer, SearchResult
 from leafwise_core.schemas.base import Paged, Problem
-from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.documents import Collection, Document
 from leafwise_core.schemas.events import AnswerEvent, ErrorEvent
 from leafwise_core.schemas.trees import NodeView, PageView, TreeView
 
@@ -137,6 +137,10 @@ def document(doc_id: int) -> Call[Document]:
 def documents(offset: int, collection: str | None, search: str | None) -> Call[Paged[Document]]:
     query = _given({"collection": collection, "search": search, "offset": offset, "limit": PAGE_SIZE})
     return Call("GET", "/api/documents", Paged[Document], {"params": query})
+
+
+def collections() -> Call[Paged[Collection]]:
+    return Call("GET", "/api/collections", Paged[Collection], {"params": {"limit": 1000}})
 
 
 def tree(doc_id: int, text: bool) -> Call[TreeView]:

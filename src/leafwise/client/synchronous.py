@@ -8,7 +8,7 @@ import httpx
 from leafwise.client import calls
 from leafwise.client.calls import Adding, Asking, Call, Crawling, M
 from leafwise_core.schemas.answers import Answer, SearchResult
-from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.documents import Collection, Document
 from leafwise_core.schemas.events import AnswerEvent
 from leafwise_core.schemas.trees import NodeView, PageView, TreeView
 
@@ -48,6 +48,9 @@ class Client:
             found += page.items
             if len(found) >= page.total or not page.items:
                 return found
+
+    def collections(self) -> list[Collection]:
+        return self._make(calls.collections()).items
 
     def delete(self, doc_id: int) -> None:
         with calls.reaching(self._http.base_url):
