@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from leafwise.frontend.app import BUILT
+from support.accounts import ACCOUNTS, team_of
 from support.annual_report import annual_report, careful_reader
 from support.api import Api, ok
 from support.browser import PATIENCE_MS, chromium, watched_page
@@ -28,6 +29,13 @@ def browser():
 def deployment(tmp_path_factory):
     with one_process(tmp_path_factory.mktemp("browser"), VARIABLES) as deployment:
         yield deployment
+
+
+@pytest.fixture(scope="session")
+def team(tmp_path_factory):
+    """With accounts on. Each test makes its own users."""
+    with one_process(tmp_path_factory.mktemp("team"), VARIABLES | ACCOUNTS) as deployment, team_of(deployment) as team:
+        yield team
 
 
 @pytest.fixture

@@ -4,11 +4,16 @@ import { Button } from "@/ui/Button";
 import { pickFiles } from "./files";
 import { SiteDialog } from "./SiteDialog";
 
-export function AddButtons({ onFiles }: { onFiles: (files: File[]) => void }) {
+interface Props {
+  collection_id?: number;
+  onFiles: (files: File[]) => void;
+}
+
+export function AddButtons({ collection_id, onFiles }: Props) {
   const [addingSite, setAddingSite] = useState(false);
   return (
     <>
-      {addingSite && <SiteDialog onClose={() => setAddingSite(false)} />}
+      {addingSite && <SiteDialog collection_id={collection_id} onClose={() => setAddingSite(false)} />}
       <Button onClick={() => setAddingSite(true)}>
         <Globe />
         Add site

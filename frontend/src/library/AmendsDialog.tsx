@@ -3,14 +3,16 @@ import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { rememberDocument, useDocuments } from "@/api/documents";
 import type { Document } from "@/api/types";
+import { mayEdit, useCollectionOf } from "@/collections/collections";
 import { ConfirmDialog } from "@/ui/ConfirmDialog";
 import { Field } from "@/ui/Field";
 import { Select } from "@/ui/Select";
 
 export function AmendsDialog({ document, onClose }: { document: Document; onClose: () => void }) {
   const queries = useQueryClient();
+  const collectionOf = useCollectionOf();
   const others = useDocuments().data?.filter(
-    (other) => other.doc_id !== document.doc_id && !other.amends && !other.site,
+    (other) => other.doc_id !== document.doc_id && !other.amends && !other.site && mayEdit(collectionOf(other)),
   );
   const [amends, setAmends] = useState(document.amends);
 

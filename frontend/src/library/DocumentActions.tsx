@@ -2,6 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import {
   Ellipsis,
   FileUp,
+  FolderInput,
   Globe,
   IdCard,
   MessageSquareQuote,
@@ -12,9 +13,11 @@ import {
   Unlink,
 } from "lucide-react";
 import { useState } from "react";
+import { useSession } from "@/api/session";
 import { api, unwrap } from "@/api/client";
 import { isWorking, rememberDocument } from "@/api/documents";
 import type { Document } from "@/api/types";
+import { MoveDialog } from "@/collections/MoveDialog";
 import { Failure } from "@/ui/Failure";
 import { IconButton } from "@/ui/IconButton";
 import { Menu } from "@/ui/Menu";
@@ -31,13 +34,15 @@ import { enqueue } from "./uploads";
 
 const DIALOGS = {
   card: CardDialog,
+  move: MoveDialog,
   amends: AmendsDialog,
   site: SiteDialog,
   assistant: AssistantDialog,
   failures: FailuresDialog,
 };
 
-export function DocumentActions({ document }: { document: Document }) {
+export function DocumentActions({ document, isOwner }: { document: Document; isOwner: boolean }) {
+  const sharing = useSession().data?.accounts;
   const { doc_id, name, error, version } = document;
   const queries = useQueryClient();
   const [dialog, setDialog] = useState<"rename" | "delete" | keyof typeof DIALOGS>();
@@ -66,13 +71,16 @@ export function DocumentActions({ document }: { document: Document }) {
   ];
   const ofSite = [
     { label: "Crawl options", icon: <Globe />, onSelect: () => setDialog("site") },
-    { label: "Assistant on the site", icon: <MessageSquareQuote />, onSelect: () => setDialog("assistant") },
+    ...(isOwner
+      ? [{ label: "Assistant on the site", icon: <MessageSquareQuote />, onSelect: () => setDialog("assistant") }]
+      : []),
     { label: "Pages that failed", icon: <Unlink />, onSelect: () => setDialog("failures") },
     { label: "Refresh", ...again },
   ];
   const items = [
     { label: "Rename", icon: <Pencil />, onSelect: () => setDialog("rename") },
     { label: "Correct the card", icon: <IdCard />, onSelect: () => setDialog("card") },
+    ...(sharing ? [{ label: "Move", icon: <FolderInput />, onSelect: () => setDialog("move") }] : []),
     ...(document.site ? ofSite : ofFile),
     { label: "Delete", icon: <Trash2 />, danger: true, onSelect: () => setDialog("delete") },
   ];

@@ -1,6 +1,8 @@
 import Link from "next/link";
+import { useSession } from "@/api/session";
 import { isPaged } from "@/api/documents";
 import type { Document } from "@/api/types";
+import { type Collection, labelOf, mayEdit } from "@/collections/collections";
 import { formatCount, formatDate } from "@/format";
 import { readingUrl } from "@/reading/address";
 import { Checkbox } from "@/ui/Checkbox";
@@ -12,13 +14,16 @@ import { Warnings } from "./Warnings";
 
 interface Props {
   document: Document;
+  collection: Collection | undefined;
   ticked: boolean;
   onTick: (ticked: boolean) => void;
 }
 
-export function DocumentRow({ document, ticked, onTick }: Props) {
+export function DocumentRow({ document, collection, ticked, onTick }: Props) {
+  const sharing = useSession().data?.accounts;
   const { doc_id, name, card, num_pages, created_at } = document;
   const facts = [
+    sharing && collection && labelOf(collection),
     (isPaged(document) || document.site) && num_pages && formatCount(num_pages, "page"),
     formatDate(created_at),
     document.amends && "Amendment",
@@ -38,7 +43,7 @@ export function DocumentRow({ document, ticked, onTick }: Props) {
         <Warnings document={document} />
         <DocumentState document={document} />
       </div>
-      <DocumentActions document={document} />
+      {mayEdit(collection) && <DocumentActions document={document} isOwner={collection?.role === "owner"} />}
     </li>
   );
 }

@@ -3,6 +3,7 @@ import { FileUp } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { ApiError } from "@/api/client";
+import { useIsAdmin } from "@/api/session";
 import { readingUrl } from "@/reading/address";
 import { Button } from "@/ui/Button";
 import { Card } from "@/ui/Card";
@@ -22,6 +23,16 @@ async function addSample() {
 
 export function FirstRun() {
   const router = useRouter();
+  const where = useIsAdmin() ? (
+    <>
+      you name in{" "}
+      <Link href="/settings/" prefetch={false}>
+        Settings
+      </Link>
+    </>
+  ) : (
+    "an admin has chosen"
+  );
   const sample = useMutation({
     mutationFn: addSample,
     onSuccess: ({ doc_id }) => router.push(readingUrl({ id: doc_id, q: SAMPLE_QUESTION })),
@@ -50,11 +61,7 @@ export function FirstRun() {
         <Card title="With a key, or a local model">
           <p>
             A model chooses the sections, summarises them and writes the answer, and code checks its citations. The text
-            that it reads goes to the server that you name in{" "}
-            <Link href="/settings/" prefetch={false}>
-              Settings
-            </Link>
-            .
+            that it reads goes to the server that {where}.
           </p>
         </Card>
       </div>

@@ -2,6 +2,7 @@ import { MessageSquareQuote } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import type { Document } from "@/api/types";
+import { mayEdit, useCollectionOf } from "@/collections/collections";
 import { formatCount } from "@/format";
 import { readingUrl } from "@/reading/address";
 import { showing, shownWithin } from "@/reading/scope";
@@ -18,7 +19,8 @@ import { matching, type Order, ORDERS } from "./listing";
 
 const ROWS_AT_A_TIME = 200;
 
-export function Shelf({ documents }: { documents: Document[] }) {
+export function Shelf({ documents, isWhole }: { documents: Document[]; isWhole: boolean }) {
+  const collectionOf = useCollectionOf();
   const [search, setSearch] = useState("");
   const [order, setOrder] = useState<Order>("Newest first");
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
@@ -26,7 +28,10 @@ export function Shelf({ documents }: { documents: Document[] }) {
   const [deleting, setDeleting] = useState(false);
   const listed = matching(documents, search).sort(ORDERS[order]);
   const chosen = documents.filter((document) => ticked.has(document.doc_id));
-  const askable = chosen.filter((document) => document.version).map((document) => document.doc_id);
+  const mayDelete = chosen.length > 0 && chosen.every((document) => mayEdit(collectionOf(document)));
+  const askable = (chosen.length || isWhole ? chosen : documents)
+    .filter((document) => document.version)
+    .map((document) => document.doc_id);
   const scope = askable.length ? askable : null;
 
   function tick(some: Document[], on: boolean) {
@@ -53,7 +58,7 @@ export function Shelf({ documents }: { documents: Document[] }) {
             <option key={name}>{name}</option>
           ))}
         </Select>
-        {chosen.length > 0 && <Button onClick={() => setDeleting(true)}>Delete {chosen.length}</Button>}
+        {mayDelete && <Button onClick={() => setDeleting(true)}>Delete {chosen.length}</Button>}
         <Button asChild>
           <Link prefetch={false} href={readingUrl(showing(shownWithin(scope, undefined), scope))}>
             <MessageSquareQuote />
@@ -66,6 +71,7 @@ export function Shelf({ documents }: { documents: Document[] }) {
           <DocumentRow
             key={document.doc_id}
             document={document}
+            collection={collectionOf(document)}
             ticked={ticked.has(document.doc_id)}
             onTick={(on) => tick([document], on)}
           />

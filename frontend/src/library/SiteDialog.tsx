@@ -9,8 +9,14 @@ import { Input } from "@/ui/Input";
 
 const words = (text: string) => text.split(/[\s,]+/).filter(Boolean);
 
+interface Props {
+  document?: Document;
+  collection_id?: number;
+  onClose: () => void;
+}
+
 /** Adds a site, or with `document` changes one's options. */
-export function SiteDialog({ document, onClose }: { document?: Document; onClose: () => void }) {
+export function SiteDialog({ document, collection_id, onClose }: Props) {
   const queries = useQueryClient();
   const site = document?.site;
   const [draft, setDraft] = useState({
@@ -34,7 +40,7 @@ export function SiteDialog({ document, onClose }: { document?: Document; onClose
     };
     const call = document
       ? api.PATCH("/api/sites/{doc_id}", { params: { path: { doc_id: document.doc_id } }, body })
-      : api.POST("/api/sites", { body: { ...body, url: draft.url } });
+      : api.POST("/api/sites", { body: { ...body, url: draft.url, collection_id } });
     rememberDocument(queries, await unwrap(call));
   }
 

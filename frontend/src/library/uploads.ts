@@ -11,7 +11,7 @@ const AT_ONCE = 3;
 export interface Source {
   file: File;
   password?: string;
-  collection?: string;
+  collection_id?: number;
   /** The document whose file this becomes. */
   replaces?: number;
 }
@@ -49,10 +49,10 @@ export function dismiss(id: number) {
 }
 
 /** By XMLHttpRequest, since `fetch` does not tell how much of a body has gone. */
-export function sendFile({ file, password, collection, replaces }: Source, onProgress?: (percent: number) => void) {
+export function sendFile({ file, password, collection_id, replaces }: Source, onProgress?: (percent: number) => void) {
   const form = new FormData();
   if (password) form.set("password", password);
-  if (collection) form.set("collection", collection);
+  if (collection_id) form.set("collection_id", String(collection_id));
   form.set("file", file, file.name);
   return new Promise<Document>((resolve, reject) => {
     const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });

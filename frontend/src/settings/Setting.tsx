@@ -5,7 +5,7 @@ import { Switch } from "@/ui/Switch";
 import type { Draft, SettingField } from "./fields";
 
 export function Setting({ field, draft }: { field: SettingField; draft: Draft }) {
-  const { name, label, hint, min, choices } = field;
+  const { name, label, hint, min, step, choices } = field;
   const value = draft.change[name] ?? draft.saved[name];
   const variable = draft.saved.from_environment[name];
   const set = (to: unknown) => draft.amend({ [name]: to });
@@ -18,6 +18,7 @@ export function Setting({ field, draft }: { field: SettingField; draft: Draft })
           type="number"
           required
           min={min}
+          step={step}
           value={isNaN(value) ? "" : value}
           onChange={(event) => set(event.target.valueAsNumber)}
         />

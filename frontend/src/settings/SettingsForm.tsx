@@ -7,10 +7,11 @@ import { Button } from "@/ui/Button";
 import { Card } from "@/ui/Card";
 import { Failure } from "@/ui/Failure";
 import layout from "@/ui/layout.module.css";
-import { CACHE_FIELDS, type Change, type SettingField, TREE_FIELDS } from "./fields";
+import { CACHE_FIELDS, type Change, type SettingField, SPENDING_FIELDS, TREE_FIELDS } from "./fields";
 import { ModelCard } from "./ModelCard";
 import { Setting } from "./Setting";
 import styles from "./Settings.module.css";
+import { SpentToday } from "./SpentToday";
 import { SummariesOffer } from "./SummariesOffer";
 
 export function SettingsForm({ saved }: { saved: Settings }) {
@@ -43,6 +44,13 @@ export function SettingsForm({ saved }: { saved: Settings }) {
       }}
     >
       <ModelCard draft={draft} />
+      <Card
+        title="Spending"
+        detail="Past a limit, answers quote passages without the model until midnight UTC. 0 is no limit."
+      >
+        {grid(SPENDING_FIELDS)}
+        <SpentToday />
+      </Card>
       <Card title="Trees" detail="These apply to documents as they are added or indexed again.">
         {grid(TREE_FIELDS)}
       </Card>

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import { useDocuments } from "@/api/documents";
+import { mayEdit, useCollectionOf } from "@/collections/collections";
 import { formatCost, formatCount } from "@/format";
 import { ConfirmDialog } from "@/ui/ConfirmDialog";
 import { Pending } from "@/ui/Pending";
@@ -24,8 +25,9 @@ async function summarise(ids: number[]) {
 }
 
 export function SummariesOffer({ onClose }: { onClose: () => void }) {
+  const collectionOf = useCollectionOf();
   const ids = (useDocuments().data ?? [])
-    .filter((each) => each.version && each.summaries === "none")
+    .filter((each) => each.version && each.summaries === "none" && mayEdit(collectionOf(each)))
     .map((each) => each.doc_id);
   const query = useQuery({ queryKey: ["estimate", ids], queryFn: ({ signal }) => estimate(ids, signal), gcTime: 0 });
   const sum = query.data;

@@ -14,6 +14,7 @@ export interface SettingField {
   label: string;
   hint: string;
   min?: number;
+  step?: "any";
   /** For a setting that is one of a few values: each with its words. */
   choices?: Record<string, string>;
 }
@@ -76,4 +77,17 @@ export const CACHE_FIELDS: SettingField[] = [
     hint: "A repeated question then costs nothing. 0 turns the cache off.",
     min: 0,
   },
+];
+
+export const SPENDING_FIELDS: SettingField[] = [
+  {
+    name: "daily_usd_per_user",
+    label: "Dollars a day, each user",
+    hint: "For a model whose price is known.",
+    min: 0,
+    step: "any",
+  },
+  { name: "daily_usd_total", label: "Dollars a day, in all", hint: "For everyone together.", min: 0, step: "any" },
+  { name: "daily_tokens_per_user", label: "Tokens a day, each user", hint: "For a model with no known price.", min: 0 },
+  { name: "daily_tokens_total", label: "Tokens a day, in all", hint: "For everyone together.", min: 0 },
 ];

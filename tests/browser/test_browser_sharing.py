@@ -1,0 +1,53 @@
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from support.annual_report import annual_report
+from support.browser import assert_accessible, watched_page
+
+
+@contextmanager
+def page_of(browser, team, person):
+    with watched_page(browser, team.url) as page:
+        page.context.add_cookies([{"name": n, "value": v, "url": team.url} for n, v in person.cookies.items()])
+        page.goto("/")
+        yield page
+
+
+def test_a_collection_is_made_filled_shared_and_taken_away(browser, team):
+    owner, reader = team.user(name="Olga Owner"), team.user(name="Rene Reader")
+    owner.add(annual_report())
+    with page_of(browser, team, owner) as page, page_of(browser, team, reader) as other:
+        page.get_by_role("button", name="New collection").click()
+        page.get_by_label("Name").fill("Contracts")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_text("New files go to Contracts, which only you can read.")).to_be_visible()
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Add files").click()
+        chooser.value.set_files({"name": "lease.md", "mimeType": "text/markdown", "buffer": b"# Lease\n\nRent is due."})
+        expect(page.get_by_role("list", name="Documents").get_by_role("link")).to_have_text(["lease.md"])
+
+        page.get_by_label("Collection", exact=True).select_option(label="All collections")
+        page.get_by_role("button", name="Actions for report.pdf").click()
+        page.get_by_role("menuitem", name="Move").click()
+        page.get_by_label("Move to").select_option(label="Contracts")
+        page.get_by_role("button", name="Move").click()
+
+        page.get_by_label("Collection", exact=True).select_option(label="Contracts")
+        page.get_by_role("button", name="Members").click()
+        page.get_by_label("Email of the new member").fill(reader.me["email"])
+        page.get_by_role("button", name="Add", exact=True).click()
+        expect(page.get_by_label("Role of Rene Reader")).to_have_value("reader")
+        assert_accessible(page)
+
+        other.get_by_label("Collection", exact=True).select_option(label="Contracts (Olga Owner)")
+        expect(other.get_by_role("list", name="Documents").get_by_role("link")).to_have_text(["lease.md", "report.pdf"])
+        for hidden in ("Add files", "Actions for report.pdf"):
+            expect(other.get_by_role("button", name=hidden)).to_have_count(0)
+        assert_accessible(other)
+        other.get_by_role("link", name="lease.md").click()
+        expect(other.get_by_text("Rent is due.")).to_be_visible()
+
+        page.get_by_role("button", name="Remove Rene Reader").click()
+        expect(other.get_by_text("There is no document").first).to_be_visible()
+        expect(other.get_by_text("Rent is due.")).to_have_count(0)
