@@ -14,6 +14,7 @@ from leafwise_core.services.cache import CacheStats
 MAX_BYTES = 32 * 2**20
 # What an entry costs besides its key, value and ids, so that a flood of tiny entries is bounded too.
 BOOKKEEPING_BYTES = 500
+MAX_COUNTERS = 100_000
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -24,6 +25,12 @@ class Entry:
     size: int
 
 
+@dataclass(slots=True)
+class Counter:
+    seconds: int
+    value: int = 0
+
+
 class MemoryCache:
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._entries: TLRUCache[str, Entry] = TLRUCache(
@@ -31,6 +38,7 @@ class MemoryCache:
         )
         # Reading an entry from `_entries` would count as using it, so `forget` looks here.
         self._alive: WeakValueDictionary[str, Entry] = WeakValueDictionary()
+        self._counters: TLRUCache[str, Counter] = TLRUCache(MAX_COUNTERS, lambda _key, new, now: now + new.seconds)
         self._hits = 0
         self._misses = 0
 
@@ -56,6 +64,11 @@ class MemoryCache:
     async def forget(self, doc_id: int) -> None:
         for key in [key for key, entry in self._alive.items() if doc_id in entry.doc_ids]:
             self._drop(key)
+
+    async def count(self, key: str, seconds: int) -> int:
+        counter = self._counters.setdefault(key, Counter(seconds))
+        counter.value += 1
+        return counter.value
 
     async def stats(self) -> CacheStats:
         return CacheStats(hits=self._hits, misses=self._misses)

@@ -24,6 +24,7 @@ SCAN_STEP = 500
 LONGEST_TTL_SECONDS = 10 * 365 * 86_400
 
 ENTRY_PREFIX = "leafwise:cache:entry:"
+COUNTER_PREFIX = "leafwise:cache:counter:"
 STATS_KEY = "leafwise:cache:stats"
 DELETE_THOSE_WITH_FIELD = """
 for _, key in ipairs(KEYS) do
@@ -64,6 +65,13 @@ class RedisCache:
                 await redis.eval(DELETE_THOSE_WITH_FIELD, len(names), *names, _field_of(doc_id))
                 if cursor == 0:
                     return
+
+    async def count(self, key: str, seconds: int) -> int:
+        name = COUNTER_PREFIX + key
+        async with self._redis() as redis, redis.pipeline(transaction=True) as transaction:
+            transaction.set(name, 0, ex=seconds, nx=True)
+            transaction.incr(name)
+            return int((await transaction.execute())[-1])
 
     async def stats(self) -> CacheStats:
         async with self._redis() as redis:

@@ -41,6 +41,14 @@ async def test_values_come_back_as_they_went_in_and_lookups_are_counted(cache):
     assert await cache.stats() == CacheStats(hits=2, misses=1)
 
 
+async def test_a_counter_lapses_after_its_first_count_however_often_it_is_counted(cache):
+    assert [await cache.count(key, 60) for key in "aaba"] == [1, 2, 1, 3]
+    await cache.count("short", 1)
+    async with asyncio.timeout(20):
+        while await cache.count("short", 1) > 1:
+            await asyncio.sleep(0.1)
+
+
 async def test_each_entry_has_its_own_time_to_live(cache):
     await cache.put("long", "kept", 60, [1])
     await cache.put("short", "lost", 1, [1])

@@ -39,10 +39,11 @@ def create_app(config: Config, *, storage: StorageService, query: QueryService) 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         reviewing = asyncio.create_task(admissions.keep_reviewing())
-        yield
-        reviewing.cancel()
-        clients.close()
-        await conversations.aclose()
+        async with siblings.running():
+            yield
+            reviewing.cancel()
+            clients.close()
+            await conversations.aclose()
         await hub.aclose()
 
     app = ServiceApp[ChatService](

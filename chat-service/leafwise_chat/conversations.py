@@ -7,15 +7,19 @@ from contextlib import aclosing
 from typing import cast
 from weakref import WeakValueDictionary
 
+from cachetools import TTLCache
+from pydantic import JsonValue
+
 from leafwise_chat.history import history_of
-from leafwise_chat.messages import ConversationState
+from leafwise_chat.messages import ConversationState, RunningQuestion
 from leafwise_chat.question import Question
 from leafwise_chat.rooms import Announce, conversation_room
+from leafwise_chat.siblings import Siblings
 from leafwise_core import web
 from leafwise_core.context import current_request
 from leafwise_core.errors import ConflictError, NotFoundError, UnavailableError
 from leafwise_core.schemas.answers import Exchange, QueryRequest
-from leafwise_core.schemas.base import Problem
+from leafwise_core.schemas.base import Problem, Schema
 from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent
 from leafwise_core.services.query import QueryService
 from leafwise_core.services.storage import ConversationStore
@@ -31,17 +35,29 @@ INTERRUPTED = Problem.of(UnavailableError("interrupted", "The answer broke off b
 SHUTDOWN_SECONDS = 3
 # As long as any name that a user may give.
 MAX_TITLE_LENGTH = 255
+# Far longer than a `watch` takes, for more conversations than can gain a turn in that time.
+LAST_TURN_SECONDS, MAX_LAST_TURNS = 60, 100_000
 
 log = logging.getLogger("leafwise.chat")
 
 
+class Activity(Schema):
+    """What one replica knows of a conversation."""
+
+    running: list[RunningQuestion]
+    last_turn_id: int | None
+
+
 class Conversations:
-    def __init__(self, storage: ConversationStore, query: QueryService, announce: Announce) -> None:
+    def __init__(self, storage: ConversationStore, query: QueryService, announce: Announce, siblings: Siblings) -> None:
         self._storage = storage
         self._query = query
         self._announce = announce
         self._running: dict[str, tuple[Question, asyncio.Task[None]]] = {}
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._last_turns: TTLCache[int, int | None] = TTLCache(MAX_LAST_TURNS, LAST_TURN_SECONDS)
+        self._siblings = siblings
+        siblings.handlers |= {"cancel": self._cancel_here, "activity": self._activity_here}
 
     async def start(self, request: QueryRequest, join: Join | None = None) -> Question:
         """A question is accepted by its first event. One that is refused leaves nothing, not even a conversation."""
@@ -63,25 +79,40 @@ class Conversations:
 
     async def cancel(self, question_id: str) -> None:
         """Returns once the turn is stored."""
-        question, task = self._running.get(question_id, (None, None))
-        if question is None or task is None or question.caller != current_request().caller:
+        if not any(await self._siblings.ask("cancel", question_id)):
             raise NotFoundError("question_not_running", "No such question is running. It may have just ended.")
-        question.stop(CANCELLED)
-        await asyncio.wait([task])
 
     async def watch(self, conversation_id: int, join: Join) -> ConversationState:
-        async with self._lock(conversation_id):
+        """It looks again if a question became a turn in between, and so was in neither list."""
+        missed: set[int | None] = set()
+        while True:
             transcript = await self._storage.get_conversation(conversation_id)
             await join(conversation_room(conversation_id))
-            questions = (question for question, _ in self._running.values())
-            running = [each.so_far() for each in questions if each.started.conversation_id == conversation_id]
-            return ConversationState(conversation=transcript, running=running)
+            replicas = [Activity.model_validate(each) for each in await self._siblings.ask("activity", conversation_id)]
+            seen = {None, *missed, *(turn.turn_id for turn in transcript.turns)}
+            if not (missed := {replica.last_turn_id for replica in replicas} - seen):
+                running = [question for replica in replicas for question in replica.running]
+                return ConversationState(conversation=transcript, running=sorted(running, key=lambda q: q.created_at))
 
     async def aclose(self) -> None:
         for question, _ in self._running.values():
             question.stop(INTERRUPTED)
         if tasks := [task for _, task in self._running.values()]:
             await asyncio.wait(tasks, timeout=SHUTDOWN_SECONDS)
+
+    async def _cancel_here(self, question_id: str) -> bool:
+        question, task = self._running.get(question_id, (None, None))
+        if question is None or task is None or question.caller.user_id != current_request().caller.user_id:
+            return False
+        question.stop(CANCELLED)
+        await asyncio.wait([task])
+        return True
+
+    async def _activity_here(self, conversation_id: int) -> JsonValue:
+        async with self._lock(conversation_id):
+            questions = (question for question, _ in self._running.values())
+            running = [each.so_far() for each in questions if each.started.conversation_id == conversation_id]
+            return Activity(running=running, last_turn_id=self._last_turns.get(conversation_id)).model_dump(mode="json")
 
     async def _history(self, conversation_id: int | None) -> list[Exchange]:
         if conversation_id is None:
@@ -93,6 +124,7 @@ class Conversations:
         ending = await _until_stopped(question, events)
         async with self._lock(question.started.conversation_id):
             ending, turn_id = await self._store(question, ending)
+            self._last_turns[question.started.conversation_id] = turn_id
             del self._running[question.started.question_id]
             await question.add(ending, turn_id)
 

@@ -1,5 +1,8 @@
 """The one tree of errors. Each has a stable code, and a sentence that says what to do."""
 
+import errno
+from typing import TypeGuard
+
 
 class LeafwiseError(Exception):
     status = 500
@@ -61,3 +64,12 @@ _KINDS = {kind.status: kind for kind in LeafwiseError.__subclasses__()}
 def error_for(status: int, code: str, detail: str) -> LeafwiseError:
     """The error that another process raised."""
     return _KINDS.get(status, LeafwiseError)(code, detail)
+
+
+def no_temporary_space(error: OSError) -> UnavailableError:
+    detail = f"The file could not be written to the server's temporary folder: {error.strerror}."
+    return UnavailableError("spool_failed", detail)
+
+
+def is_disk_full(error: BaseException | None) -> TypeGuard[OSError]:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from leafwise_core import metrics
 from leafwise_core.context import RequestContext, current_request, within
-from leafwise_core.errors import LeafwiseError
+from leafwise_core.errors import LeafwiseError, is_disk_full, no_temporary_space
 from leafwise_core.schemas.base import Problem, invalid
 
 T = TypeVar("T")
@@ -42,6 +42,8 @@ def explained(error: Exception) -> LeafwiseError:
     """An error that a user may see. One that nobody expected is logged, and its words go nowhere."""
     if isinstance(error, LeafwiseError):
         return error
+    if is_disk_full(error):
+        return no_temporary_space(error)
     log.error("unexpected error", exc_info=error)
     metrics.faults.inc()
     request_id = current_request().request_id
@@ -82,6 +84,9 @@ class Stream(StreamingResponse):
 async def _handle(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return problem_response(invalid(error.errors()))
+    if is_disk_full(error.__cause__) and isinstance(error, HTTPException):
+        # FastAPI blames the client for any failure to take in a form, even to spool it.
+        return problem_response(no_temporary_space(error.__cause__))
     if isinstance(error, HTTPException):
         detail = f"{error.detail.rstrip('.')}. /docs lists the routes."
         refusal = LeafwiseError(HTTPStatus(error.status_code).name.lower(), detail)

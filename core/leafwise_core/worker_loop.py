@@ -12,7 +12,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from leafwise_core.errors import LeafwiseError
+from leafwise_core.errors import LeafwiseError, is_disk_full, no_temporary_space
 from leafwise_core.tracebacks import WorkerError, wordless_traceback
 
 # Questions and health checks get the processor before indexing does.
@@ -42,6 +42,8 @@ def _outcome(function: Callable[..., object], args: tuple[object, ...]) -> bytes
     except LeafwiseError as error:
         return pickle.dumps((False, error))
     except Exception as error:
+        if is_disk_full(error):
+            return pickle.dumps((False, no_temporary_space(error)))
         fault = WorkerError(f"in a worker:\n{traceback.format_exc()}")
         fault.trace = wordless_traceback(error)
         return pickle.dumps((False, fault))

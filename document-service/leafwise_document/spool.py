@@ -2,24 +2,12 @@
 
 import asyncio
 import hashlib
-import shutil
-import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
-from leafwise_core.errors import UnavailableError
+from leafwise_core.errors import no_temporary_space
 
 CHUNK_BYTES = 1 << 20
-
-
-@asynccontextmanager
-async def scratch_folder() -> AsyncIterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="leafwise-"))
-    try:
-        yield folder
-    finally:
-        await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
 
 async def spool(chunks: AsyncIterator[bytes], path: Path) -> str:
@@ -33,8 +21,7 @@ async def spool(chunks: AsyncIterator[bytes], path: Path) -> str:
                 file.write(chunk)
                 file.flush()
             except OSError as error:
-                detail = f"The file could not be written to the server's temporary folder: {error.strerror}."
-                raise UnavailableError("spool_failed", detail) from error
+                raise no_temporary_space(error) from error
 
         async for chunk in chunks:
             await asyncio.to_thread(write, chunk)

@@ -1,4 +1,8 @@
 import asyncio
+import tempfile
+from pathlib import Path
+
+import pytest
 
 from leafwise_core.config import Config
 from leafwise_core.errors import InvalidError, ModelError, UnavailableError
@@ -79,6 +83,15 @@ async def test_a_version_replaced_in_mid_index_ends_quietly(api, script):
     assert (await api.get("/api/documents/1")).json()["error"] is None
     assert (1, 1) not in script.calls["build"]
     assert (await api.get("/api/documents/1/file")).content == b"new"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="This system has no device that is always full.")
+async def test_a_full_temporary_folder_is_not_blamed_on_the_client(api, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: Path("/dev/full").open("r+b", buffering=0))  # noqa: SIM115
+    reply = await api.upload(b"x" * 1_500_000)
+
+    assert (reply.status_code, reply.json()["code"]) == (503, "spool_failed")
+    assert "No space left" in reply.json()["detail"]
 
 
 async def test_only_four_documents_are_indexed_at_once(api, script):

@@ -52,11 +52,14 @@ class AnswerCache:
         async with _optional("written"):
             ttl = inquiry.settings.cache_ttl_seconds
             await self._cache.put(cache_key(inquiry), answer.model_dump_json(), ttl, doc_ids)
-        # Checked after the write: a deletion is then either seen here, or is yet to clear the cache itself.
+        # Checked after the write: a deletion or replacement is then either seen here, or is yet to clear the cache.
+        asked = {(entry.doc_id, entry.version) for entry in inquiry.entries}
         for doc_id in doc_ids:
             try:
-                await inquiry.library.entries([doc_id])
+                now = {(entry.doc_id, entry.version) for entry in await inquiry.library.entries([doc_id])}
             except LeafwiseError:
+                now = set()
+            if not any(each == doc_id for each, _ in now & asked):
                 await self.forget(doc_id)
 
 

@@ -131,7 +131,7 @@ class Containers:
     def options(self, name):
         home = self._path(name, "/home")
         home.mkdir(parents=True, exist_ok=True)
-        return {"env": _bare_environment(home) | self.environment(name), "cwd": home}
+        return {"env": _bare_environment(home) | {"TMPDIR": str(home)} | self.environment(name), "cwd": home}
 
     def environment(self, name):
         return {key: self._value(name, value) for key, value in COMPOSE[_service_of(name)]["environment"].items()}

@@ -76,6 +76,12 @@ class Process:
 
         eventually(ready_or_dead, f"{' '.join(self.command)} (see {self.log_file})")
 
+    def send(self, how):
+        self._running.send_signal(how)
+
+    def exit_code(self):
+        return self._running.wait(PATIENCE_SECONDS)
+
     def stop(self, how=signal.SIGTERM):
         if self._running.returncode is None:
             self._running.send_signal(how)

@@ -17,4 +17,7 @@ class CacheService(Service, Protocol):
 
     async def forget(self, doc_id: int) -> None: ...
 
+    async def count(self, key: str, seconds: int) -> int:
+        """Add one to a counter that all replicas share, and give its value. It lapses `seconds` after its first."""
+
     async def stats(self) -> CacheStats: ...

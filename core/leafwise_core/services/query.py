@@ -17,5 +17,6 @@ class QueryService(Service, Protocol):
         """Drop a document's parsed versions and cached results."""
 
     @to_every_replica
+    @to_every_replica
     async def access_changed(self) -> None:
         """Someone has lost access to something. Each running question is checked before its next event."""

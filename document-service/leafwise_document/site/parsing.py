@@ -1,15 +1,14 @@
 """A fetched body to a page. It runs in a worker process."""
 
 import re
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from selectolax.lexbor import LexborNode
 
 from leafwise_core.errors import InvalidError
 from leafwise_core.urls import key_of
+from leafwise_document.scratch import held_folder
 from leafwise_document.site.addresses import resolved
 from leafwise_document.site.record import WebPage
 from leafwise_document.text.encoding import decode
@@ -39,8 +38,8 @@ def parse_page(url: str, body: bytes, content_type: str, robots_header: str) -> 
 def _pdf(url: str, body: bytes) -> WebPage:
     from leafwise_document.reading import read  # Most sites need no PDF reader.
 
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "linked.pdf")).write_bytes(body)
+    with held_folder() as folder:
+        (path := folder / "linked.pdf").write_bytes(body)
         content = read(path)
     return WebPage(url, unquote(urlsplit(url).path.rpartition("/")[2]), content.blocks, content.pages)
 

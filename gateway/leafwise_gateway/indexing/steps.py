@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 
 from leafwise_core.errors import LeafwiseError, NotFoundError, UnavailableError
 from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Document, Status, SummariesState
 from leafwise_core.web import explained
-from leafwise_gateway.announcer import Announcer
+from leafwise_gateway.announcer import Announcer, best_effort
 from leafwise_gateway.indexing.job import Job
 from leafwise_gateway.peers import Peers
 from leafwise_gateway.streaming import closing
@@ -60,6 +61,8 @@ class Steps:
             await self._plan_summaries(job)
             async with asyncio.timeout(SILENCE_SECONDS):
                 document = await self._peers.tree.build(job.doc_id, job.version)
+        if job.version > 1:
+            await best_effort("have the old version forgotten", partial(self._peers.query.forget, job.doc_id))
         self._announcer.changed(document)
         return document.summaries == "running"
 

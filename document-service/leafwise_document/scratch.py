@@ -1,0 +1,63 @@
+"""Temporary folders for users' files. Each is locked while in use, so those of a killed process can be told apart."""
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+from leafwise_core.errors import no_temporary_space
+
+SUFFIX = ".leafwise-spool"
+
+
+@contextmanager
+def held_folder() -> Iterator[Path]:
+    try:
+        folder = Path(tempfile.mkdtemp())
+    except OSError as error:
+        raise no_temporary_space(error) from error
+    with _locked(folder):
+        # Named only once it is locked, or a process that is starting could take it for abandoned.
+        folder = folder.rename(folder.with_suffix(SUFFIX))
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@asynccontextmanager
+async def scratch_folder() -> AsyncIterator[Path]:
+    holding = ExitStack()
+    try:
+        yield holding.enter_context(held_folder())
+    finally:
+        await asyncio.to_thread(holding.close)
+
+
+def remove_abandoned() -> None:
+    if sys.platform == "win32":
+        return
+    with suppress(OSError):
+        for folder in Path(tempfile.gettempdir()).glob(f"*{SUFFIX}"):
+            with suppress(OSError), _locked(folder):
+                shutil.rmtree(folder)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system lets go of the lock when its process ends, however that happens."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
