@@ -38,6 +38,7 @@ from leafwise_storage.accounts.service import Accounts
 from leafwise_storage.blobs import Blobs, version_gone
 from leafwise_storage.decoded import Decoded, DecodedVersions, text_keys
 from leafwise_storage.object_store import open_store
+from leafwise_storage.reviews.service import Reviews
 from leafwise_storage.sharing import Sharing
 from leafwise_storage.transactions import Database, Record
 
@@ -47,7 +48,7 @@ T = TypeVar("T")
 TIDY_EVERY_SECONDS = 60
 
 
-class Storage(Accounts, Sharing, StorageService):
+class Storage(Accounts, Sharing, Reviews, StorageService):
     def __init__(self, config: Config) -> None:
         super().__init__(Database(config))
         self._blobs = Blobs(open_store(config), self._db)

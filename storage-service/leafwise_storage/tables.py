@@ -219,3 +219,34 @@ model_calls = _numbered(
     _created_at(),
     Index(None, "user_id", "day"),
 )
+
+# `run` goes up with each cancellation and retry, which ends the job of the run before.
+reviews = _numbered(
+    "reviews",
+    _reference("owner_id", "users", index=True),
+    _required("name", Words),
+    _required("questions", Json),
+    _required("run", Integer, default=1),
+    _required("usage", Json, default={}),
+    _created_at(),
+)
+
+# Numbered row by row. `question` is a place in the review's list.
+review_cells = _numbered(
+    "review_cells",
+    _reference("review_id", "reviews", "CASCADE", index=True),
+    _reference("document_id", "documents", "CASCADE", index=True),
+    _required("question", Integer),
+    _required("status", Words, default="pending", index=True),
+    Column("answer", Json),
+    Column("error", Json),
+)
+
+# What a cell's answer was drawn from: its document, and that one's amendments.
+review_sources = Table(
+    "review_sources",
+    metadata,
+    _reference("cell_id", "review_cells", "CASCADE", primary_key=True),
+    _reference("document_id", "documents", "CASCADE", primary_key=True, index=True),
+    _required("version", Id),
+)

@@ -12,6 +12,7 @@ from leafwise_core.schemas.settings import TreeSettings
 from leafwise_storage import access, audit, blobs, documents, summaries, tables, word_index
 from leafwise_storage.blobs import Draft, version_gone
 from leafwise_storage.columns import now
+from leafwise_storage.reviews.runs import forget_document
 from leafwise_storage.tables import versions
 from leafwise_storage.transactions import Record
 
@@ -119,6 +120,7 @@ def fail(db: Connection, doc_id: int, number: int, problem: Problem) -> Document
 def delete_document(db: Connection, doc_id: int) -> list[int]:
     audit.record_document(db, "document.deleted", access.document(db, doc_id, lock=True))
     readers = access.readers(db, doc_id)
+    forget_document(db, doc_id)
     _keep_only(db, doc_id, set())
     db.execute(update(tables.documents).where(tables.documents.c.amends == doc_id).values(amends=None))
     db.execute(delete(tables.documents).where(tables.documents.c.id == doc_id))

@@ -5,6 +5,7 @@ from leafwise_core.rpc.calls import calls_of
 from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Card, DocumentChange, DocumentListing, VersionFacts
 from leafwise_core.schemas.members import NewMember
+from leafwise_core.schemas.reviews import CellOutcome
 from leafwise_core.schemas.settings import TreeSettings
 from leafwise_core.schemas.sites import SiteOptions
 from leafwise_core.schemas.usage import ModelCall, Usage
@@ -35,6 +36,7 @@ REFUSED = {
         "charge_assistant": (1, Usage()),
         "find_text": (1, "secret"),
         "get_summaries": (1,),
+        "create_review": ("mine", ["Why?"], [1]),
     },
     "version_gone": {
         "set_progress": (1, 2, "reading", 5),
@@ -59,6 +61,15 @@ REFUSED = {
         "remove_member": (1, 1),
     },
     "access_revoked": {"require_access": ([1],)},
+    "review_not_found": {
+        "get_review": (1,),
+        "list_review_rows": (1, 10, 0),
+        "cancel_review": (1,),
+        "retry_review": (1,),
+        "delete_review": (1,),
+        "pending_cells": (1,),
+        "put_cell": (1, 1, 1, CellOutcome(error=PROBLEM)),
+    },
     "conversation_not_found": {
         "get_conversation": (1,),
         "rename_conversation": (1, "mine"),
@@ -76,6 +87,8 @@ EMPTY = {
     "shortlist": (["secret"], [1], 5),
     "list_conversations": (10, 0),
     "daily_usage": (30,),
+    "list_reviews": (10, 0),
+    "unfinished_reviews": (),
 }
 TRIED_APART = {
     "add_file",
@@ -84,6 +97,7 @@ TRIED_APART = {
     "create_conversation",
     "record_call",
     "spent_today",
+    "review_goes_on",
     "check",
 }
 ABOUT_ACCOUNTS = {call.name for call in calls_of(AccountStore)}
@@ -101,6 +115,7 @@ async def test_another_user_reaches_nothing_of_the_owners(storage, engine):
     await indexed(storage, "secret")
     await storage.get_page(1, 1)
     await storage.create_conversation()
+    await storage.create_review("Secrets", ["Why?"], [1])
     await storage.record_call(CALL)
     before = await storage.queue_reindex(1)
 
@@ -115,6 +130,7 @@ async def test_another_user_reaches_nothing_of_the_owners(storage, engine):
         assert await code_of(file_of(storage, 1)) == "document_not_found"
         assert await code_of(file_of(storage, 1, version=1)) == "version_gone"
         assert await code_of(upload(storage, "mine", replaces=1)) == "document_not_found"
+        assert not await storage.review_goes_on(1, 1)
         await storage.create_collection("default")
         assert (await upload(storage, "secret")).doc_id == 2
         await storage.create_conversation()
@@ -122,6 +138,7 @@ async def test_another_user_reaches_nothing_of_the_owners(storage, engine):
 
     assert (await storage.list_documents(DocumentListing())).items == [before]
     assert (await storage.list_conversations(10, 0)).total == 1
+    assert await storage.review_goes_on(1, 1)
     assert [day.usage.calls for day in await storage.daily_usage(1)] == [1]
 
 

@@ -24,6 +24,7 @@ from leafwise_core.schemas.trees import Match, Matches, NodeView, PageLayout, Pa
 from leafwise_core.schemas.usage import DailyUsage, ModelCall, SpentToday, Usage
 from leafwise_core.services.accounts import AccountStore
 from leafwise_core.services.base import Service
+from leafwise_core.services.reviews import ReviewStore
 
 
 class DocumentStore(Protocol):
@@ -190,6 +191,7 @@ class StorageService(
     SummaryStore,
     SiteStore,
     ConversationStore,
+    ReviewStore,
     UsageStore,
     AccountStore,
     Service,

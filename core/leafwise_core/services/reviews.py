@@ -1,0 +1,33 @@
+from typing import Protocol
+
+from leafwise_core.schemas.base import Paged
+from leafwise_core.schemas.reviews import CellOutcome, PendingCell, Review, ReviewRow, ReviewRun
+
+
+class ReviewStore(Protocol):
+    """The part of storage that keeps reviews. Each is private to whoever began it."""
+
+    async def create_review(self, name: str, questions: list[str], doc_ids: list[int]) -> Review: ...
+
+    async def list_reviews(self, limit: int, offset: int) -> Paged[Review]: ...
+
+    async def get_review(self, review_id: int) -> Review: ...
+
+    async def list_review_rows(self, review_id: int, limit: int, offset: int) -> Paged[ReviewRow]: ...
+
+    async def cancel_review(self, review_id: int) -> Review: ...
+
+    async def retry_review(self, review_id: int) -> Review:
+        """Every cell that is not `done` becomes pending."""
+
+    async def delete_review(self, review_id: int) -> None: ...
+
+    async def unfinished_reviews(self) -> list[ReviewRun]: ...
+
+    async def pending_cells(self, review_id: int) -> list[PendingCell]: ...
+
+    async def review_goes_on(self, review_id: int, run: int) -> bool:
+        """False once that run is cancelled, the review deleted, or its owner disabled."""
+
+    async def put_cell(self, review_id: int, run: int, cell_id: int, outcome: CellOutcome) -> None:
+        """Safe to repeat. What comes from an earlier run is dropped."""

@@ -1,0 +1,112 @@
+"""Beginning, filling, cancelling and retrying a review."""
+
+from typing import Any
+
+from sqlalchemy import Connection, Select, bindparam, delete, insert, select, update
+
+from leafwise_core.context import current_request
+from leafwise_core.errors import ConflictError
+from leafwise_core.schemas.reviews import CellOutcome, PendingCell, Review, ReviewRun
+from leafwise_core.schemas.usage import Usage
+from leafwise_storage import access
+from leafwise_storage.columns import checked_text
+from leafwise_storage.reviews import grid
+from leafwise_storage.tables import documents, review_cells, review_sources, reviews, users
+
+_PENDING = review_cells.c.status == "pending"
+
+
+def create(db: Connection, name: str, questions: list[str], doc_ids: list[int]) -> Review:
+    if missing := set(doc_ids) - _hold(db, doc_ids):
+        raise access.no_document(min(missing))
+    new = insert(reviews).values(owner_id=access.owner_id(db), name=name, questions=list(map(checked_text, questions)))
+    review_id = db.execute(new.returning(reviews.c.id)).scalar_one()
+    cells = [
+        {"review_id": review_id, "document_id": doc_id, "question": question}
+        for doc_id in doc_ids
+        for question in range(len(questions))
+    ]
+    db.execute(insert(review_cells), cells)
+    return grid.get(db, review_id)
+
+
+def cancel(db: Connection, review_id: int) -> Review:
+    grid.find(db, review_id, lock=True)
+    db.execute(update(review_cells).where(review_cells.c.review_id == review_id, _PENDING).values(status="cancelled"))
+    return _next_run(db, review_id)
+
+
+def retry(db: Connection, review_id: int) -> Review:
+    grid.find(db, review_id, lock=True)
+    if grid.get(db, review_id).status == "running":
+        raise ConflictError("review_running", "The review is still running. Wait for its end, or cancel it first.")
+    _clear(db, select(review_cells.c.id).where(grid.visible(review_id), grid.status_now() != "done"), status="pending")
+    return _next_run(db, review_id)
+
+
+def remove(db: Connection, review_id: int) -> None:
+    grid.find(db, review_id, lock=True)
+    db.execute(delete(reviews).where(reviews.c.id == review_id))
+
+
+def forget_document(db: Connection, doc_id: int) -> None:
+    """Its own cells go with it. These are its agreement's, which may quote it."""
+    drawn_on = select(review_sources.c.cell_id).where(review_sources.c.document_id == doc_id)
+    _clear(db, drawn_on, status="failed", error=grid.SOURCE_GONE.model_dump())
+
+
+def unfinished(db: Connection) -> list[ReviewRun]:
+    waiting = reviews.c.id.in_(select(review_cells.c.review_id).where(_PENDING))
+    among = select(reviews) if current_request().caller.is_system else grid.own()
+    rows = db.execute(_of_active_owners(among).where(waiting).order_by(reviews.c.id))
+    return [ReviewRun(review_id=row.id, run=row.run, owner_id=row.owner_id) for row in rows]
+
+
+def pending(db: Connection, review_id: int) -> list[PendingCell]:
+    grid.find(db, review_id)
+    cells = select(review_cells).where(review_cells.c.review_id == review_id, _PENDING).order_by(review_cells.c.id)
+    return [PendingCell(cell_id=row.id, doc_id=row.document_id, question=row.question) for row in db.execute(cells)]
+
+
+def goes_on(db: Connection, review_id: int, run: int) -> bool:
+    current = _of_active_owners(grid.own()).where(reviews.c.id == review_id, reviews.c.run == run)
+    return db.execute(current).first() is not None
+
+
+def put_cell(db: Connection, review_id: int, run: int, cell_id: int, outcome: CellOutcome) -> None:
+    review = grid.find(db, review_id, lock=True)
+    if review.run != run:
+        return
+    if _hold(db, list(outcome.versions)) != set(outcome.versions):
+        outcome = CellOutcome(error=grid.SOURCE_GONE, usage=outcome.usage)
+    this = update(review_cells).where(review_cells.c.id == cell_id, review_cells.c.review_id == review_id, _PENDING)
+    values = outcome.model_dump(mode="json", include={"answer", "error"})
+    if not db.execute(this.values(status="failed" if outcome.error else "done", **values)).rowcount:
+        return
+    for doc_id, version in outcome.versions.items():
+        db.execute(insert(review_sources).values(cell_id=cell_id, document_id=doc_id, version=version))
+    spent = Usage.model_validate(review.usage) + outcome.usage
+    db.execute(update(reviews).where(reviews.c.id == review_id).values(usage=spent.model_dump()))
+
+
+def _hold(db: Connection, doc_ids: list[int]) -> set[int]:
+    """Those that the caller may read. They cannot be deleted until the transaction ends."""
+    named = access.documents().with_only_columns(documents.c.id).where(documents.c.id.in_(doc_ids))
+    return set(db.scalars(named.with_for_update(read=True, key_share=True, of=documents)))
+
+
+def _clear(db: Connection, which: Select[Any], status: str, error: object = None) -> None:
+    if cells := [{"cell": cell_id} for cell_id in db.scalars(which)]:
+        cell = bindparam("cell")
+        db.execute(delete(review_sources).where(review_sources.c.cell_id == cell), cells)
+        emptied = update(review_cells).values(status=status, answer=None, error=error)
+        db.execute(emptied.where(review_cells.c.id == cell), cells)
+
+
+def _next_run(db: Connection, review_id: int) -> Review:
+    db.execute(update(reviews).where(reviews.c.id == review_id).values(run=reviews.c.run + 1))
+    return grid.get(db, review_id)
+
+
+def _of_active_owners(query: Select[Any]) -> Select[Any]:
+    return query.join_from(reviews, users).where(~users.c.disabled)
