@@ -80,12 +80,13 @@ class Model:
 
 def _navigation(prompt: str, ticket: int) -> str:
     node, title = re.findall(rf"^\s*(\S+) \| ([^|\n]*valve {ticket % PAGES + 1})\b", prompt, re.MULTILINE)[0]
-    return json.dumps({"question": question(ticket), "sections": [{"id": node, "title": title, "reason": "Named."}]})
+    return json.dumps({"sections": [{"id": node, "title": title, "reason": "It is named."}], "words": ["steps"]})
 
 
 def _answer(prompt: str, tokens: int) -> list[str]:
     key = re.findall(r"\[(s\d+)\]", prompt)[-1]
-    return [f" [{key}]." if place % 20 == 0 else " turn" for place in range(1, tokens + 1)]
+    sentence = [" Then", *[" turn"] * 18, f" [{key}]."]
+    return list(itertools.islice(itertools.cycle(sentence), tokens))
 
 
 def _event(data: object) -> bytes:

@@ -6,6 +6,7 @@ import ipaddress
 import logging
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ from leafwise_core.errors import ForbiddenError, UnavailableError
 
 # Under the ten seconds that Docker allows before it kills.
 SHUTDOWN_SECONDS = 5
+# After each read or write, the event loop waits this long for a thread that is ranking. Python's own is 5 ms.
+THREAD_TURN_SECONDS = 0.001
 
 log = logging.getLogger("leafwise")
 
@@ -43,6 +46,7 @@ def make_data_folder(folder: Path) -> None:
 
 async def _run(config: Config, service: Part | None, listener: socket.socket) -> None:
     async with running(service, config) as app:
+        sys.setswitchinterval(THREAD_TURN_SECONDS)
         gc.freeze()  # All that start-up made is kept for good, and scanning it would stall requests.
         host, port = listener.getsockname()[:2]
         name = f"The {service} service" if service else "Leafwise"

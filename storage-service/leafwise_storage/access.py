@@ -3,11 +3,13 @@
 What the caller may not reach looks exactly like what does not exist. A member whose role is too low is told so.
 """
 
+from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, get_args
 
-from sqlalchemy import Connection, Select, literal, select
+from sqlalchemy import Connection, Select, bindparam, literal, select
 
-from leafwise_core.context import current_request
+from leafwise_core.context import Caller, current_request
 from leafwise_core.errors import ForbiddenError, NotFoundError, UnauthorizedError
 from leafwise_core.schemas.members import Role
 from leafwise_storage import tables
@@ -34,8 +36,24 @@ def collections() -> Select[Any]:
 
 def documents() -> Select[Any]:
     """Each with the caller's `role`."""
+    return _documents_of(current_request().caller)
+
+
+def documents_among(db: Connection, column: str, ids: Collection[int]) -> list[Record]:
+    """Those that have one of `ids` in that column, by their own id."""
+    return list(db.execute(_among(current_request().caller, column), {"ids": list(ids)}))
+
+
+# Building a statement costs more than running it, and every question needs these. Rows are never cached.
+@lru_cache(maxsize=1024)
+def _documents_of(_: Caller) -> Select[Any]:
     named = select(tables.documents, tables.collections.c.name.label("collection"))
     return _reachable(named.join_from(tables.documents, tables.collections))
+
+
+@lru_cache(maxsize=1024)
+def _among(_: Caller, column: str) -> Select[Any]:
+    return documents().where(tables.documents.c[column].in_(bindparam("ids"))).order_by(tables.documents.c.id)
 
 
 def _reachable(query: Select[Any]) -> Select[Any]:
@@ -92,7 +110,7 @@ def readers(db: Connection, doc_id: int) -> list[int]:
 def require_still(db: Connection, doc_ids: list[int]) -> None:
     """For documents that the caller was given a moment ago. One that has been deleted was not taken away."""
     ids = tables.documents.c.id
-    reachable = set(db.scalars(documents().with_only_columns(ids).where(ids.in_(doc_ids))))
+    reachable = {row.id for row in documents_among(db, "id", doc_ids)}
     if (gone := set(doc_ids) - reachable) and db.scalar(select(ids).where(ids.in_(gone)).limit(1)):
         raise ForbiddenError("access_revoked", "You no longer have access to a document that this question draws on.")
 

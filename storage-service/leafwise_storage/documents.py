@@ -59,13 +59,12 @@ def searchable(db: Connection, doc_ids: list[int] | None) -> list[Document]:
     if doc_ids is None:
         answering = access.documents().where(documents.c.version > 0).order_by(documents.c.id)
         return [view(row) for row in db.execute(answering)]
-    rows = {row.id: row for row in db.execute(access.documents().where(documents.c.id.in_(doc_ids)))}
+    rows = {row.id: row for row in access.documents_among(db, "id", doc_ids)}
     for doc_id in doc_ids:
         if doc_id not in rows:
             raise access.no_document(doc_id)
         require_indexed(rows[doc_id])
-    amendments = access.documents().where(documents.c.amends.in_(doc_ids), documents.c.version > 0)
-    rows |= {row.id: row for row in db.execute(amendments.order_by(documents.c.id))}
+    rows |= {row.id: row for row in access.documents_among(db, "amends", doc_ids) if row.version}
     return [view(rows[doc_id]) for doc_id in dict.fromkeys([*doc_ids, *rows])]
 
 

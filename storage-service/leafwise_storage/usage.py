@@ -15,7 +15,7 @@ MAX_DAYS = 36_500
 
 
 def record(db: Connection, call: ModelCall) -> None:
-    row = insert(model_calls).values(
+    row = dict(
         user_id=access.owner_id(db),
         document_id=call.doc_id,
         request_id=current_request().request_id,
@@ -23,7 +23,7 @@ def record(db: Connection, call: ModelCall) -> None:
         **call.model_dump(include={"purpose", "model", "seconds", "error_code"}),
         **call.usage.model_dump(),
     )
-    db.execute(row)
+    db.execute(insert(model_calls), row)
     # A running total, so that a listing need not add up every call for every document.
     if call.doc_id is not None and (document := access.find_document(db, call.doc_id, lock=True)):
         total = Usage.model_validate(document.usage) + call.usage

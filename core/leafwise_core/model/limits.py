@@ -1,5 +1,8 @@
 """How long and how often to try, from `LEAFWISE_MODEL_*` variables."""
 
+import os
+from functools import lru_cache
+
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -16,6 +19,12 @@ class Limits(BaseSettings):
 
 
 def limits_from_environment() -> Limits:
+    return _limits(*(os.environ.get(f"LEAFWISE_MODEL_{name.upper()}") for name in Limits.model_fields))
+
+
+@lru_cache(maxsize=1)
+def _limits(*_variables: str | None) -> Limits:
+    """Every question asks, and `Limits` reads the whole environment each time."""
     try:
         return Limits()
     except ValidationError as error:

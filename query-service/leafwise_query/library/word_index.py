@@ -13,11 +13,11 @@ _UNSPOKEN = frozenset({"and", "the"})
 
 def wording(text: str) -> str:
     """The text's terms, each between two spaces of its own, so that a phrase is found as a plain substring."""
-    return "".join(map(_word_wording, text.split()))
+    return "".join(map(word_wording, text.split()))
 
 
 @lru_cache(maxsize=1 << 16)
-def _word_wording(word: str) -> str:
+def word_wording(word: str) -> str:
     return "".join(f" {term} " for term in terms(word) if term not in _UNSPOKEN)
 
 

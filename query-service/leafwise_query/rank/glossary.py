@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import get_args
 
@@ -37,12 +37,20 @@ def read_glossaries(folder: Path | None = None) -> Glossaries:
     glossaries = {}
     for kind in get_args(Kind):
         own = folder and folder / f"{kind}.txt"
-        path = own if own and own.exists() else BUILT_IN / f"{kind}.txt"
-        try:
-            glossaries[kind] = _parse(path.read_text(encoding="utf-8-sig"), path.name)
-        except (OSError, UnicodeDecodeError) as error:
-            raise InvalidError("bad_glossary", f"The glossary {path.name} must be a readable UTF-8 file.") from error
+        glossaries[kind] = _read(own) if own and own.exists() else _built_in(kind)
     return glossaries
+
+
+@cache
+def _built_in(kind: Kind) -> Glossary:
+    return _read(BUILT_IN / f"{kind}.txt")
+
+
+def _read(path: Path) -> Glossary:
+    try:
+        return _parse(path.read_text(encoding="utf-8-sig"), path.name)
+    except (OSError, UnicodeDecodeError) as error:
+        raise InvalidError("bad_glossary", f"The glossary {path.name} must be a readable UTF-8 file.") from error
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from leafwise_query.library.passages import Passage
 from leafwise_query.library.protocol import Source
-from leafwise_query.library.word_index import wording
+from leafwise_query.library.word_index import word_wording, wording
 from leafwise_query.rank.keywords import is_content
 from leafwise_query.rank.resemblance import with_resemblance
 from leafwise_query.rank.scoring import Scorer
@@ -41,14 +41,17 @@ def explain(passages: Sequence[Passage], scorer: Scorer) -> str:
     if name := scorer.name_of(passages):
         return f"The question names {name}"
     text = " ".join(passage.text for passage in passages)
-    spelling: dict[str, str] = {}
-    for word in dict.fromkeys(text.split()):
-        terms = wording(word).split()
-        for term in terms:
-            spelling.setdefault(term, word.strip(".,;:()[]\"“”'") if len(terms) == 1 else term)
     found = sorted(scorer.found(wording(text)), key=lambda each: -each.worth)
-    words = dict.fromkeys(spelling[term] for _, phrase, _ in found for term in phrase.split() if is_content(term))
+    terms = dict.fromkeys(term for _, phrase, _ in found for term in phrase.split() if is_content(term))
+    words = dict.fromkeys(_spelling(term, text) for term in terms)
     return f"Matches {', '.join(list(words)[:WORDS_IN_REASON])}" if words else "Its heading matches"
+
+
+def _spelling(term: str, text: str) -> str:
+    """As the text first prints it."""
+    alone = f" {term} "
+    word = next(word for word in text.split() if alone in word_wording(word))
+    return word.strip(".,;:()[]\"“”'") if word_wording(word) == alone else term
 
 
 def _hits(source: Source, signals: Signals) -> Iterator[Hit]:
