@@ -21,12 +21,13 @@ PUBLIC = _requests(
     r"GET /api/sso/(start|callback)",
     r"\w+ /assistant/.*",
 )
-ADMINS_ONLY = _requests(r"\w+ /api/(settings|users|audit|cache).*")
+ADMINS_ONLY = _requests(r"\w+ /api/(settings|users|audit|cache).*", r"\w+ /metrics/?")
 # A key that leaks must not be able to make its own successor.
 SESSIONS_ONLY = _requests(r"\w+ /api/me/(keys|password).*", r"DELETE /api/session.*")
 READING = _requests(
     r"(GET|HEAD) .*",
     r"POST /api/(search|query|conversations)",
+    r"POST /v1/chat/completions",
     r"POST /v1/chat/completions",
     r"POST /socket\.io/?",
 )
