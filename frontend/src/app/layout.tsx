@@ -3,6 +3,7 @@ import "@/styles/tokens.css";
 import "@/styles/base.css";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { Gate } from "@/account/Gate";
 import { Providers } from "@/shell/Providers";
 import { Shell } from "@/shell/Shell";
 
@@ -13,7 +14,9 @@ export default function RootLayout({ children }: { children: ReactNode }) {
     <html lang="en" suppressHydrationWarning>
       <body>
         <Providers>
-          <Shell>{children}</Shell>
+          <Gate>
+            <Shell>{children}</Shell>
+          </Gate>
         </Providers>
       </body>
     </html>

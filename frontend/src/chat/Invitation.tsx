@@ -1,16 +1,14 @@
 import { MessageSquareQuote } from "lucide-react";
 import Link from "next/link";
-import { useSettings } from "@/api/settings";
+import { useHasModel, useIsAdmin } from "@/api/session";
 import { EmptyState } from "@/ui/EmptyState";
 import styles from "./Chat.module.css";
 
 export function Invitation({ suggestion, onAsk }: { suggestion?: string; onAsk: (question: string) => void }) {
+  const remedy = useIsAdmin() ? <Link href="/settings/">Add a model</Link> : "Ask an admin to add a model";
   const detail =
-    useSettings().data?.has_model === false ? (
-      <>
-        No model is set, so an answer quotes the best passages. <Link href="/settings/">Add a model</Link> for written
-        answers.
-      </>
+    useHasModel() === false ? (
+      <>No model is set, so an answer quotes the best passages. {remedy} for written answers.</>
     ) : (
       "Every answer cites its passages. Click a citation to see it on its page."
     );

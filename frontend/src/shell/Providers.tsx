@@ -1,9 +1,10 @@
 "use client";
 
-import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "@/api/client";
+import { SESSION_KEY } from "@/api/session";
 
 const RETRIES = 2;
 
@@ -18,8 +19,18 @@ const defaultOptions = {
   mutations: { networkMode: "always" },
 } as const;
 
+function newQueryClient(): QueryClient {
+  function onError(error: Error) {
+    if (error instanceof ApiError && error.code === "not_signed_in")
+      void queries.invalidateQueries({ queryKey: SESSION_KEY });
+  }
+  const caches = { queryCache: new QueryCache({ onError }), mutationCache: new MutationCache({ onError }) };
+  const queries = new QueryClient({ defaultOptions, ...caches });
+  return queries;
+}
+
 export function Providers({ children }: { children: ReactNode }) {
-  const [queries] = useState(() => new QueryClient({ defaultOptions }));
+  const [queries] = useState(newQueryClient);
   return (
     <ThemeProvider attribute="data-theme">
       <QueryClientProvider client={queries}>{children}</QueryClientProvider>

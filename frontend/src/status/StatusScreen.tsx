@@ -1,5 +1,6 @@
 "use client";
 
+import { useIsAdmin } from "@/api/session";
 import layout from "@/ui/layout.module.css";
 import { PageBody } from "@/ui/PageBody";
 import { CacheCard } from "./CacheCard";
@@ -8,12 +9,13 @@ import { ServicesCard } from "./ServicesCard";
 import { UsageCard } from "./UsageCard";
 
 export function StatusScreen() {
+  const isAdmin = useIsAdmin();
   return (
     <PageBody title="Status">
       <ServicesCard />
       <div className={layout.grid}>
         <JobsCard />
-        <CacheCard />
+        {isAdmin && <CacheCard />}
       </div>
       <UsageCard />
     </PageBody>

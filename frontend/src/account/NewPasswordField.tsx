@@ -1,0 +1,17 @@
+import type { ComponentProps } from "react";
+import { Field } from "@/ui/Field";
+import { Input } from "@/ui/Input";
+
+const MIN_LENGTH = 12;
+
+export function NewPasswordField({
+  label,
+  hint = "",
+  ...input
+}: ComponentProps<"input"> & { label: string; hint?: string }) {
+  return (
+    <Field label={label} hint={`At least ${MIN_LENGTH} characters. ${hint}`}>
+      <Input required type="password" autoComplete="new-password" minLength={MIN_LENGTH} {...input} />
+    </Field>
+  );
+}
