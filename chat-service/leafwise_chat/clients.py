@@ -4,14 +4,21 @@ import asyncio
 import logging
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast, get_args
 
 from pydantic import JsonValue, ValidationError
 
 from leafwise_chat.admissions import Admissions
 from leafwise_chat.conversations import Conversations
 from leafwise_chat.hub import Hub
-from leafwise_chat.messages import Acknowledgement, ConversationRef, ConversationState, QuestionRef, QuestionStarted
+from leafwise_chat.messages import (
+    Acknowledgement,
+    ClientEvent,
+    ConversationRef,
+    ConversationState,
+    QuestionRef,
+    QuestionStarted,
+)
 from leafwise_chat.progress import Progress
 from leafwise_chat.rooms import conversation_room, user_room
 from leafwise_core import web
@@ -66,7 +73,7 @@ class Clients:
         with within(RequestContext(caller=client.caller)):
             try:
                 self._rates.count(client.caller.user_id)
-                return Acknowledgement(result=await self._handle(sid, name, payload))
+                return Acknowledgement(result=await self._handle(sid, _known(name), payload))
             except Exception as error:
                 return _refusal(web.explained(error))
 
@@ -74,7 +81,9 @@ class Clients:
         for client in self._connected.values():
             client.catching_up.cancel()
 
-    async def _handle(self, sid: str, name: str, payload: JsonValue) -> QuestionStarted | ConversationState | None:
+    async def _handle(
+        self, sid: str, name: ClientEvent, payload: JsonValue
+    ) -> QuestionStarted | ConversationState | None:
         join = partial(self._hub.join, sid)
         match name:
             case "ask":
@@ -86,8 +95,6 @@ class Clients:
                 return await self._conversations.watch(_parsed(ConversationRef, payload).conversation_id, join)
             case "unwatch":
                 await self._hub.leave(sid, conversation_room(_parsed(ConversationRef, payload).conversation_id))
-            case _:
-                raise NotFoundError("unknown_event", "Send one of ask, cancel, watch and unwatch.")
         return None
 
     async def _catch_up(self, sid: str) -> None:
@@ -96,6 +103,12 @@ class Clients:
                 return await self._progress.catch_up(sid)
             except UnavailableError:
                 await asyncio.sleep(CATCH_UP_RETRY_SECONDS)
+
+
+def _known(name: str) -> ClientEvent:
+    if name not in get_args(ClientEvent):
+        raise NotFoundError("unknown_event", "Send one of ask, cancel, watch and unwatch.")
+    return cast(ClientEvent, name)
 
 
 def _parsed(shape: type[Payload], payload: JsonValue) -> Payload:

@@ -1,12 +1,14 @@
 """What crosses the socket. `docs/socket.md` says when each is sent."""
 
 from datetime import datetime
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from leafwise_core.schemas.base import Input, Problem, Schema
 from leafwise_core.schemas.conversations import Transcript
 from leafwise_core.schemas.documents import Document
 from leafwise_core.schemas.events import AnswerEvent
+
+ClientEvent = Literal["ask", "cancel", "watch", "unwatch"]
 
 
 class Notice(Schema):

@@ -75,6 +75,16 @@ async def test_a_new_password_ends_the_other_sessions(storage):
     assert await code_of(storage.sign_in(RIGHT)) == "wrong_sign_in"
 
 
+async def test_a_password_that_is_changed_while_it_is_checked_opens_no_session(storage, monkeypatch):
+    async def matches_too_late(*_):
+        await storage.change_user(1, UserChange(password="x" * 12))
+        return True
+
+    await storage.make_first_admin(ADA)
+    monkeypatch.setattr(passwords.Passwords, "matches", matches_too_late)
+    assert await code_of(storage.sign_in(RIGHT)) == "wrong_sign_in"
+
+
 async def test_enabling_a_user_again_does_not_bring_their_keys_back(storage):
     bo = SignIn(email="bo@example.com", password=ADA.password)
     user = await storage.create_user(NewUser(name="Bo", **dict(bo)))

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import asynccontextmanager
 
+import aiohttp
 import httpx
 import socketio
 
@@ -63,8 +64,8 @@ def refusal(reply):
 
 
 class Socket:
-    def __init__(self):
-        self.client = socketio.AsyncClient(reconnection=False)
+    def __init__(self, session):
+        self.client = socketio.AsyncClient(reconnection=False, http_session=session)
         self._notices = asyncio.Queue()
         self.client.on("*", lambda name, payload: self._notices.put_nowait((name, payload)))
 
@@ -83,6 +84,9 @@ class Socket:
                     payloads.append(payload)
         return payloads
 
+    async def next_notice(self):
+        return await asyncio.wait_for(self._notices.get(), PATIENCE_SECONDS)
+
     async def names_up_to(self, last):
         """Of every notice, up to the first with that name."""
         names = []
@@ -98,10 +102,12 @@ class Socket:
 
 @asynccontextmanager
 async def connected(url, transport="websocket", headers=None):
-    socket = Socket()
-    try:
-        await socket.client.connect(url, headers or {}, transports=[transport], wait_timeout=PATIENCE_SECONDS)
-        yield socket
-    finally:
-        # As a dropped connection would. A polite goodbye waits half a minute for the last long poll to end.
-        await socket.client.eio.disconnect(abort=True)
+    # The library would send its own `headers` with the first poll only.
+    async with aiohttp.ClientSession(headers=headers) as session:
+        socket = Socket(session)
+        try:
+            await socket.client.connect(url, transports=[transport], wait_timeout=PATIENCE_SECONDS)
+            yield socket
+        finally:
+            # As a dropped connection would. A polite goodbye waits half a minute for the last long poll to end.
+            await socket.client.eio.disconnect(abort=True)

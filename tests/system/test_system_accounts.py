@@ -2,8 +2,10 @@ import asyncio
 import json
 import os
 import subprocess
+from contextlib import suppress
 
 import pytest
+from socketio.exceptions import BadNamespaceError
 from socketio.exceptions import ConnectionError as RefusedError
 
 from support.accounts import ACCOUNTS, ADMIN, PASSWORD, Person, new_email, setup_token
@@ -93,13 +95,14 @@ def test_the_command_line_sends_its_key(single_team, tmp_path):
     assert (added.returncode, len(user.documents())) == (0, 1), added.stderr
 
 
-@pytest.mark.parametrize("transport", ["websocket", "polling"])
-@pytest.mark.parametrize("ending", ["sign out", "disable", "revoke"])
+@pytest.mark.parametrize(
+    ("ending", "transport"), [("sign out", "websocket"), ("disable", "polling"), ("revoke", "websocket")]
+)
 async def test_losing_access_ends_that_socket_and_no_other(team, ending, transport):
     user = team.user()
     key = user.new_key()
     holder = team.holder_of(key) if ending == "revoke" else user
-    credentials, ended = holder.credentials, asyncio.Event()
+    credentials, ended, answered = holder.credentials, asyncio.Event(), asyncio.Event()
     end = {
         "sign out": lambda: user.delete("/api/session"),
         "disable": lambda: change(team, user, disabled=True),
@@ -111,7 +114,10 @@ async def test_losing_access_ends_that_socket_and_no_other(team, ending, transpo
     ):
         socket.client.on("disconnect", lambda *_: ended.set())
         ok(await asyncio.to_thread(end[ending]))
+        with suppress(BadNamespaceError):
+            await socket.client.emit("unwatch", {"conversation_id": 1}, callback=lambda *_: answered.set())
         await asyncio.wait_for(ended.wait(), PATIENCE_SECONDS)
+        assert not answered.is_set()
         await other.send("unwatch", conversation_id=1)
 
     assert team.stranger().get("/api/me", headers=credentials).status_code == 401

@@ -22,14 +22,16 @@ class AccountGuard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         try:
             with acting_as(STRANGER):
                 caller = await self._admit(HTTPConnection(scope))
         except LeafwiseError as error:
             is_socket = scope["type"] == "websocket"
             refusal = WebSocketClose(WS_1008_POLICY_VIOLATION) if is_socket else problem_response(error, _advice(error))
-            return await refusal(scope, receive, send)
+            await refusal(scope, receive, send)
+            return
         with acting_as(caller):
             await self._app(scope, receive, send)
 

@@ -61,9 +61,9 @@ class Accounts(AccountStore):
 
     async def sign_in(self, given: SignIn) -> str:
         user = await self._holder_of(given.email, given.password)
-        if user is None:
-            raise UnauthorizedError("wrong_sign_in", "The email address or the password is wrong.")
-        return await self._db.write(credentials.start_session, user.id, "password")
+        if user and (token := await self._db.write(users.sign_in_checked, user)):
+            return token
+        raise UnauthorizedError("wrong_sign_in", "The email address or the password is wrong.")
 
     async def sign_in_vouched(self, vouched: VouchedUser, may_join: bool) -> str:
         return await self._db.write(users.sign_in_vouched, vouched, may_join)

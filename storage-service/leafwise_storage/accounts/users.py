@@ -74,6 +74,14 @@ def set_password(db: Connection, user_id: int, password_hash: str) -> None:
     audit.record(db, "user.password_set", email)
 
 
+def sign_in_checked(db: Connection, checked: Record) -> str | None:
+    """The password may have been changed while it was being checked, to shut this very person out."""
+    row = db.execute(select(users).where(users.c.id == checked.id).with_for_update()).one()
+    if row.disabled or row.password_hash != checked.password_hash:
+        return None
+    return credentials.start_session(db, row.id, "password")
+
+
 def sign_in_vouched(db: Connection, vouched: VouchedUser, may_join: bool) -> str:
     row = _find(db, users.c.sso_subject == vouched.subject) or _first_sign_on(db, vouched, may_join)
     if row is None or row.disabled:
