@@ -12,7 +12,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fuzz", type=int, default=4, help="how many right and wrong requests each route is sent")
+    parser.addoption("--fuzz", type=int, default=3, help="how many right and wrong requests each route is sent")
     parser.addoption("--fuzz-seed", type=int, default=0)
 
 

@@ -13,8 +13,9 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 
+from support.accounts import ACCOUNTS, ADMIN, team_of
 from support.annual_report import annual_report, careful_reader
-from support.api import Api, ok
+from support.api import ok
 from support.deployments import one_process
 from support.model_server import ScriptedModel
 from support.websites import Website, html
@@ -27,8 +28,9 @@ NEVER_FETCHED = {"current_url"}
 class Target:
     """A server with something behind every kind of id. Whatever address it could connect to is one of this test's."""
 
-    def __init__(self, api, website, model):
-        self.api = api
+    def __init__(self, team, website, model):
+        self.api = api = team.admin
+        self.script = team.holder_of(api.new_key("admin"))
         self.addresses = {"url": website.url, "base_url": model.base_url}
         self.description = ok(api.get("/openapi.json"))
         self.documents = itertools.cycle(
@@ -38,10 +40,10 @@ class Target:
             ]
         )
         conversation_id = ok(api.post("/api/conversations", json={}))["conversation_id"]
-        self.ids = {"conversation_id": conversation_id, "collection_id": 1, "user_id": 1, "page": 1, "node": "1"}
+        self.ids = {"conversation_id": conversation_id, "collection_id": 1, "page": 1, "node": "1"}
+        self.ids["user_id"] = team.user().me["user_id"]
         self.session = requests.Session()
         self.session.trust_env = False
-        self.session.headers.update(api.headers)
 
     def send(self, case, with_real_ids):
         if pins := self._pins(case.path):
@@ -51,7 +53,13 @@ class Target:
         if with_real_ids and case.path_parameters:
             real = self.ids | {"doc_id": next(self.documents)}
             case.path_parameters = {name: real.get(name, value) for name, value in case.path_parameters.items()}
-        return case.call(base_url=str(self.api.base_url), session=self.session, allow_redirects=False, timeout=60)
+        self.session.cookies.clear()
+        sender = self.api if case.path.startswith("/api/") else self.script  # Only these routes take a cookie.
+        options = {"headers": sender.credentials, "allow_redirects": False, "timeout": 60}
+        reply = case.call(base_url=str(self.api.base_url), session=self.session, **options)
+        if b'"not_signed_in"' in reply.content:  # An earlier case has signed out.
+            ok(self.api.sign_in(ADMIN))
+        return reply
 
     def _pins(self, path):
         """For every method on the path, as a case may be sent with the wrong one."""
@@ -79,8 +87,9 @@ def target(tmp_path):
     with Website({"/": html("Harbour Tiles", "We make roof tiles.")}) as website, ScriptedModel() as model:
         model.responder = careful_reader
         variables = {"LEAFWISE_CRAWL_ALLOW_HOSTS": "127.0.0.1", "LEAFWISE_MODEL_RETRIES": "0", **model.environment()}
-        with one_process(tmp_path, variables) as deployment, Api(deployment.url) as api:
-            yield Target(api, website, model)
+        unlimited = {f"LEAFWISE_{whose}_REQUESTS_PER_MINUTE": "1000000" for whose in ("USER", "TOTAL")}
+        with one_process(tmp_path, variables | unlimited | ACCOUNTS) as deployment, team_of(deployment) as team:
+            yield Target(team, website, model)
 
 
 def faults_of(target, operation, mode, options):
@@ -112,4 +121,4 @@ def test_no_request_is_answered_with_a_500(target, request):
     ]
 
     assert not faults, "\n".join(faults)
-    assert "leafwise_faults_total 0.0" in target.api.get("/metrics").text
+    assert "leafwise_faults_total 0.0" in target.script.get("/metrics").text

@@ -9,8 +9,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from leafwise.logs import JsonLines, TextLines
+from support import accounts
 from support.annual_report import QUESTION, annual_report, careful_reader
-from support.api import Api, ok
+from support.api import ok
 from support.deployments import one_process
 from support.model_server import Failure
 from support.processes import LOOPBACK
@@ -27,7 +28,12 @@ def samples(text):
 def test_the_fullest_log_is_json_and_holds_no_text_question_name_or_secret(tmp_path, model_server):
     model_server.responder = careful_reader
     variables = {"LEAFWISE_LOG_FORMAT": "json", "LEAFWISE_LOG_LEVEL": "debug", "LEAFWISE_MODEL_RETRIES": "0"}
-    with one_process(tmp_path, variables) as deployment, Api(deployment.url) as api:
+    with one_process(tmp_path, variables | accounts.ACCOUNTS) as deployment, accounts.team_of(deployment) as team:
+        api, key = team.admin, team.admin.new_key()
+        ok(team.holder_of(key).get("/api/documents"))
+        team.stranger().sign_in(accounts.ADMIN, f"not {accounts.PASSWORD}")
+        scrapers = team.stranger(), team.holder_of(key), team.holder_of(api.new_key("admin"))
+        assert [scraper.get("/metrics").status_code for scraper in scrapers] == [401, 403, 200]
         api.change_settings(base_url=model_server.base_url, api_key=API_KEY, context_tokens=8192)
         doc_id = api.add(annual_report(password=PASSWORD), "merger.pdf", password=PASSWORD)["doc_id"]
         api.document_when(doc_id, lambda document: document["summaries"] == "done")
@@ -40,6 +46,7 @@ def test_the_fullest_log_is_json_and_holds_no_text_question_name_or_secret(tmp_p
 
     log = deployment.processes["gateway"].log
     secrets = [file.read_text() for file in (tmp_path / "data/secrets").iterdir()]
+    secrets += [key["key"], accounts.PASSWORD, *api.cookies.values()]
     private = ["kilns", "clay", "harbour", "1,577", "merger", PASSWORD, API_KEY, *secrets]
     assert [word for word in private if word.lower() in log.lower()] == []
     lines = [json.loads(line) for line in log.splitlines()]
