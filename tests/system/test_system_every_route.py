@@ -76,6 +76,7 @@ RULES = {
         "DELETE /api/me/keys/{key_id}": {},
     },
     ADMIN: {
+        "GET /metrics": {},
         "GET /api/settings": {},
         "PUT /api/settings": {"json": {}},
         "PATCH /api/settings": {"json": {}},
@@ -100,7 +101,6 @@ RULES = {
         "GET /api/conversations": {},
         "POST /api/conversations": {"json": {}},
         "GET /api/usage": {},
-        "GET /metrics": {},
         "GET /api/me": {},
         "GET /api/me/keys": {},
         "POST /api/me/keys": {"json": {"name": "Mine"}},
