@@ -3,7 +3,7 @@
 python bench/load.py streams [--together]    100 clients stream answers while documents are indexed
 python bench/load.py cached                  cached answers a second
 python bench/load.py memory [--questions N]  resident memory over 10,000 different questions
-python bench/load.py library [--database-url EMPTY_POSTGRES_URL]    listing and indexing at 100,000 pages
+python bench/load.py library [--postgres URL URL]    listing and indexing at 100,000 pages
 """
 
 import argparse
@@ -30,25 +30,31 @@ CLIENTS = 100
 SECONDS = 20
 # A hosted model's pace: a second to choose sections, a second to begin, and 100 tokens at 40 a second.
 ANSWER_SECONDS = 4.5
-TIMED_UPLOADS = 8
+TIMED_UPLOADS = 6
 LIBRARY_DOCUMENTS = 1000
 
 
 class Load:
-    def __init__(self, server: Server, http: aiohttp.ClientSession, config: Config) -> None:
-        self.server, self.http, self.config = server, http, config
+    def __init__(self, server: Server, http: aiohttp.ClientSession) -> None:
+        self.server, self.http = server, http
+        self.doc_id = 0
         self.tickets = itertools.count()
         self._manual = scripted.manual()
 
-    async def index(self) -> None:
+    async def index(self) -> int:
         form = aiohttp.FormData()
         form.add_field("file", self._manual + b"%%%d\n" % next(self.tickets), filename="manual.pdf")
         async with self.http.post("/api/documents?wait=true", data=form) as reply:
             if (document := await reply.json())["status"] != "indexed":
                 raise SystemExit(f"A document was not indexed: {document['error']}")
+        return int(document["doc_id"])
+
+    async def listing(self, query: str) -> None:
+        async with self.http.get(f"/api/documents?{query}") as reply:
+            await reply.read()
 
     async def ask(self, ticket: int, *, stream: bool = False) -> dict[str, Any]:
-        body = {"question": scripted.question(ticket), "doc_ids": [1], "stream": stream}
+        body = {"question": scripted.question(ticket), "doc_ids": [self.doc_id], "stream": stream}
         async with self.http.post("/api/query", json=body) as reply:
             last = json.loads((await reply.read()).rpartition(b"\ndata: ")[2])
         answer: dict[str, Any] = last.get("result", last)
@@ -62,7 +68,7 @@ class Load:
 
 
 @asynccontextmanager
-async def loaded(model: scripted.Model, database_url: str | None = None) -> AsyncIterator[Load]:
+async def loaded(model: scripted.Model, database_url: str | None = None, fill: bool = False) -> AsyncIterator[Load]:
     """A server that holds one manual, and has answered one question."""
     async with model.serving() as base_url:
         variables = {
@@ -74,13 +80,22 @@ async def loaded(model: scripted.Model, database_url: str | None = None) -> Asyn
             "LEAFWISE_MODEL_STRUCTURE": "never",
             "LEAFWISE_DATABASE_URL": database_url or "",
         }
-        with tempfile.TemporaryDirectory() as folder, serving(folder, **variables) as (server, _):
-            url, unlimited = str(server.http.base_url), aiohttp.TCPConnector(limit=0)
-            async with aiohttp.ClientSession(url, connector=unlimited, raise_for_status=True) as http:
-                load = Load(server, http, Config(data_dir=Path(folder), database_url=database_url))
-                await load.index()
-                await load.ask(next(load.tickets))
-                yield load
+        with tempfile.TemporaryDirectory() as folder:
+            if fill:
+                await _fill(Config(data_dir=Path(folder), database_url=database_url))
+            with serving(folder, **variables) as (server, _):
+                url, unlimited = str(server.http.base_url), aiohttp.TCPConnector(limit=0, keepalive_timeout=2)
+                async with aiohttp.ClientSession(url, connector=unlimited, raise_for_status=True) as http:
+                    load = Load(server, http)
+                    load.doc_id = await load.index()
+                    await load.ask(next(load.tickets))
+                    yield load
+
+
+async def timed(work: Awaitable[object]) -> float:
+    began = time.perf_counter()
+    await work
+    return time.perf_counter() - began
 
 
 async def repeat(work: Callable[[], Awaitable[object]], seconds: float, delay: float = 0) -> int:
@@ -151,34 +166,25 @@ async def memory(args: argparse.Namespace) -> None:
 
 
 async def library(args: argparse.Namespace) -> None:
-    async with loaded(scripted.Model(), args.database_url) as load:
-        empty = await _indexing_seconds(load, "an empty library")
-        await _fill(load.config)
-        full = await _indexing_seconds(load, f"{LIBRARY_DOCUMENTS * scripted.PAGES:,} pages")
-        print(f"speed of indexing, against the empty library: {empty / full:.0%}")
+    """Two servers take turns, so that whatever else the machine is doing slows both alike."""
+    empty_url, full_url = args.postgres or (None, None)
+    async with loaded(scripted.Model(), empty_url) as empty, loaded(scripted.Model(), full_url, fill=True) as full:
+        seconds: dict[Load, list[float]] = {empty: [], full: []}
+        cpu = {load: load.cpu_seconds(workers=True) for load in seconds}
+        for load in [empty, full] * TIMED_UPLOADS:
+            seconds[load].append(await timed(load.index()))
+        for load, where in ((empty, "an empty library"), (full, f"{LIBRARY_DOCUMENTS * scripted.PAGES:,} pages")):
+            each = (load.cpu_seconds(workers=True) - cpu[load]) / TIMED_UPLOADS
+            print(f"indexing {scripted.PAGES} pages into {where}: {spread(seconds[load])}; CPU {each * 1000:.0f} ms")
+        print(f"as fast: {statistics.median(seconds[empty]) / statistics.median(seconds[full]):.0%}")
         for query in ("limit=100", "limit=100&offset=900&sort=name", "search=report+9", "limit=1000"):
-            seconds = []
-            for _ in range(20):
-                began = time.perf_counter()
-                async with load.http.get(f"/api/documents?{query}") as reply:
-                    await reply.read()
-                seconds.append(time.perf_counter() - began)
-            print(f"listing with {query}: {spread(seconds)}")
-
-
-async def _indexing_seconds(load: Load, where: str) -> float:
-    cpu, seconds = load.cpu_seconds(workers=True), []
-    for _ in range(TIMED_UPLOADS):
-        began = time.perf_counter()
-        await load.index()
-        seconds.append(time.perf_counter() - began)
-    each = (load.cpu_seconds(workers=True) - cpu) / TIMED_UPLOADS
-    print(f"indexing {scripted.PAGES} pages into {where}: {spread(seconds)}; server CPU {each * 1000:.0f} ms")
-    return statistics.median(seconds)
+            before = full.cpu_seconds()
+            waits = [await timed(full.listing(query)) for _ in range(20)]
+            print(f"listing with {query}: {spread(waits)}; CPU {(full.cpu_seconds() - before) / 20 * 1000:.0f} ms")
 
 
 async def _fill(config: Config) -> None:
-    """Through a storage service of its own, beside the server's: reading 100,000 pages would take minutes."""
+    """Straight into storage, as reading 100,000 pages would take minutes."""
     storage = Storage(config)
     async with storage.running():
         for first in range(0, LIBRARY_DOCUMENTS, 4):
@@ -191,7 +197,7 @@ def main() -> None:
     parser.add_argument("run", choices=runs)
     parser.add_argument("--together", action="store_true", help="every client begins in the same instant")
     parser.add_argument("--questions", type=int, default=10_000)
-    parser.add_argument("--database-url")
+    parser.add_argument("--postgres", nargs=2, metavar="URL", help="two empty databases")
     args = parser.parse_args()
     asyncio.run(runs[args.run](args))
 

@@ -1,6 +1,7 @@
 """What bench/load.py feeds the server: generated manuals, and a model that takes a set time to answer from them."""
 
 import asyncio
+import io
 import itertools
 import json
 import random
@@ -23,7 +24,8 @@ _ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)
 
 def manual() -> bytes:
     """A PDF with a procedure on each page, in words whose frequencies follow Zipf's law."""
-    chance, canvas = random.Random(0), Canvas("unsaved")
+    chance, file = random.Random(0), io.BytesIO()
+    canvas = Canvas(file)
     for page in range(1, PAGES + 1):
         canvas.setFont("Helvetica-Bold", 16)
         canvas.drawString(72, 760, f"{page} Procedure for valve {page}")
@@ -32,7 +34,8 @@ def manual() -> bytes:
             words = " ".join(chance.choices(_WORDS, cum_weights=_ZIPF, k=WORDS_PER_LINE))
             canvas.drawString(72, 730 - line * 13 - line // 6 * 10, f"{words.capitalize()}.")
         canvas.showPage()
-    return canvas.getpdfdata()
+    canvas.save()
+    return file.getvalue()
 
 
 def question(number: int) -> str:
