@@ -6,6 +6,7 @@ import { type Collection, labelOf, mayEdit } from "@/collections/collections";
 import { formatCount, formatDate } from "@/format";
 import { readingUrl } from "@/reading/address";
 import { Checkbox } from "@/ui/Checkbox";
+import { Failure } from "@/ui/Failure";
 import layout from "@/ui/layout.module.css";
 import { DocumentActions } from "./DocumentActions";
 import { DocumentState } from "./DocumentState";
@@ -44,6 +45,11 @@ export function DocumentRow({ document, collection, ticked, onTick }: Props) {
         <DocumentState document={document} />
       </div>
       {mayEdit(collection) && <DocumentActions document={document} isOwner={collection?.role === "owner"} />}
+      {collection?.role === "reader" && document.error && (
+        <div className={styles.fault}>
+          <Failure error={new Error(document.error.detail)} />
+        </div>
+      )}
     </li>
   );
 }
