@@ -23,11 +23,13 @@ from leafwise_gateway.announcer import Announcer
 from leafwise_gateway.assistant import routes as assistant
 from leafwise_gateway.body_limit import BodyLimit
 from leafwise_gateway.completions import routes as completions
+from leafwise_gateway.completions.errors import OpenAiErrors
 from leafwise_gateway.dependencies import Gateway, require_json
 from leafwise_gateway.indexing.indexer import Indexer
 from leafwise_gateway.openapi import DescribedApp, operation_id, problems, serve_docs
 from leafwise_gateway.peers import Peers
 from leafwise_gateway.request_log import RequestLog
+from leafwise_gateway.reviews import routes as reviews
 from leafwise_gateway.routes import (
     collections,
     conversations,
@@ -40,7 +42,7 @@ from leafwise_gateway.routes import (
     uploads,
 )
 
-JSON_AREAS = (documents, sites, questions, collections, conversations, settings, sessions, me, administration)
+JSON_AREAS = (documents, sites, questions, reviews, collections, conversations, settings, sessions, me, administration)
 
 
 def create_app(
@@ -102,6 +104,7 @@ def _add_middleware(app: FastAPI, config: Config, storage: StorageService, socke
     app.add_middleware(OriginGuard, config=config, open_prefix=f"{assistant.router.prefix}/")
     app.add_middleware(RequestLog)
     web.install(app)
+    app.add_middleware(OpenAiErrors)
     if config.extra_origins:
         app.add_middleware(
             CORSMiddleware,

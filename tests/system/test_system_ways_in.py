@@ -98,8 +98,9 @@ def test_the_openai_client_lists_asks_and_streams(api, deployment, doc_id, model
     chunks = client.chat.completions.create(model="default", messages=messages, stream=True)
     assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == text
     assert "Assistant: New kilns cost $1,577 thousand.\n" in model.requests[-1].text
-    with pytest.raises(openai.NotFoundError, match="no collection or document"):
-        client.chat.completions.create(model="gpt", messages=messages, stream=True)
+    with pytest.raises(openai.NotFoundError) as refused:
+        client.chat.completions.create(model="gpt", messages=messages)
+    assert (refused.value.code, "no collection or document" in refused.value.message) == ("model_not_found", True)
     client.close()
 
 

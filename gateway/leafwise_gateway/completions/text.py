@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import AsyncIterator
-from urllib.parse import urlencode
 
 from leafwise_core.schemas.answers import Answer, Citation
 from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, ResetEvent, TokenEvent
+from leafwise_gateway.links import passage_url
 
 SOURCES = "\n\n---\n"
 _MARKER = re.compile(r"(?<!\\)\[(\d+)\]")
@@ -41,7 +41,7 @@ class Writer:
     def _linked(self, text: str) -> str:
         def link(marker: re.Match[str]) -> str:
             citation = self._citations.get(int(marker[1]))
-            return f"[\\[{marker[1]}\\]]({self._url(citation)})" if citation else marker[0]
+            return f"[\\[{marker[1]}\\]]({passage_url(self._site, citation)})" if citation else marker[0]
 
         # The other program would render HTML, and with it fetch whatever a document had talked the model into naming.
         return _MARKER.sub(link, re.sub(r"(?<!\\)<", r"\\<", text))
@@ -50,14 +50,11 @@ class Writer:
         lines = []
         for number, each in enumerate(answer.citations, 1):
             name = _literal(f"{each.doc_name}, {each.reference}")
-            lines.append(f"{number}. [{name}]({self._url(each)})" + ("" if each.verified else " (not verified)"))
+            lines.append(
+                f"{number}. [{name}]({passage_url(self._site, each)})" + ("" if each.verified else " (not verified)")
+            )
         lines += [f"\n*{_literal(warning)}*" for warning in answer.warnings]
         return SOURCES + "\n".join(lines) if lines else ""
-
-    def _url(self, citation: Citation) -> str:
-        span = citation.span
-        at = f"{citation.version}.{span.block}.{span.start}.{span.end}"
-        return f"{self._site}/doc/?{urlencode({'id': citation.doc_id, 'page': span.page, 'at': at})}"
 
 
 def as_history(text: str) -> str:
