@@ -24,7 +24,10 @@ def prompt_tokens(prompt: Prompt) -> int:
 
 def expected_usage(messages: Iterable[Message], reply_tokens: int, base_url: str, model: str) -> Usage:
     """Of a call that has not been made."""
-    read = _tokens_in(messages)
+    return priced(_tokens_in(messages), reply_tokens, base_url, model)
+
+
+def priced(read: int, reply_tokens: int, base_url: str, model: str) -> Usage:
     cost = _cost({"input_tokens": read, "output_tokens": reply_tokens}, base_url, model)
     return Usage(calls=1, input_tokens=read, output_tokens=reply_tokens, cost_usd=cost, estimated=True)
 

@@ -13,6 +13,7 @@ import { ThemeMenu } from "./ThemeMenu";
 
 const SCREENS = [
   { href: "/", name: "Library" },
+  { href: "/reviews/", name: "Reviews" },
   { href: "/compare/", name: "Compare" },
   { href: "/status/", name: "Status" },
   { href: "/settings/", name: "Settings", adminsOnly: true },

@@ -7,13 +7,14 @@ interface Props {
   subtitle?: ReactNode;
   actions?: ReactNode;
   narrow?: boolean;
+  wide?: boolean;
   children: ReactNode;
 }
 
 /** A screen's heading and its column of content. */
-export function PageBody({ title, subtitle, actions, narrow, children }: Props) {
+export function PageBody({ title, subtitle, actions, narrow, wide, children }: Props) {
   return (
-    <div className={clsx(styles.page, narrow && styles.narrow)}>
+    <div className={clsx(styles.page, narrow && styles.narrow, wide && styles.wide)}>
       <div className={styles.heading}>
         <div>
           <h1>{title}</h1>

@@ -8,12 +8,13 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from leafwise_core.config import Config
-from leafwise_core.context import SYSTEM, RequestContext, within
+from leafwise_core.context import SYSTEM, RequestContext, current_request, within
 from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Document
+from leafwise_core.schemas.reviews import Review
 from leafwise_core.schemas.usage import SummaryEstimate
 from leafwise_gateway.announcer import Announcer, best_effort
-from leafwise_gateway.indexing.job import Job, JobKind
+from leafwise_gateway.indexing.job import Job, JobKind, ReviewJob
 from leafwise_gateway.indexing.runner import JobRunner
 from leafwise_gateway.indexing.steps import Steps
 from leafwise_gateway.peers import Peers
@@ -55,6 +56,12 @@ class Indexer:
         for kind, job in _jobs_for(document):
             await best_effort("queue a job", partial(self._runner.enqueue, kind, job))
         return document
+
+    async def start_review(self, review: Review) -> Review:
+        context = current_request()
+        job = ReviewJob(review.review_id, review.run, context.request_id, context.caller.user_id)
+        await best_effort("queue a job", partial(self._runner.enqueue, "review", job))
+        return review
 
     async def summarise(self, doc_id: int) -> Document:
         document = await self._summarisable(doc_id)
@@ -104,6 +111,9 @@ class Indexer:
         for document in unfinished:
             for kind, job in _jobs_for(document):
                 await self._runner.enqueue(kind, job)
+        for run in await self._peers.storage.unfinished_reviews():
+            resumed = ReviewJob(run.review_id, run.run, current_request().request_id, run.owner_id)
+            await self._runner.enqueue("review", resumed)
         for doc_id in await self._peers.storage.due_sites():
             await self.start(await self._peers.storage.queue_reindex(doc_id))
         await self._runner.prune()

@@ -5,12 +5,12 @@ import concurrent.futures
 import contextvars
 import logging
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from leafwise_core.config import Config
 from leafwise_core.context import within
 from leafwise_core.errors import UnavailableError
-from leafwise_gateway.indexing.job import Job, JobKind
+from leafwise_gateway.indexing.job import AnyJob, JobKind
 from leafwise_gateway.indexing.steps import Steps
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class JobRunner:
         if self._failed_to_open:
             raise UnavailableError("job_log_unavailable", "The job log cannot be opened. Check the database.")
 
-    async def enqueue(self, kind: JobKind, job: Job) -> None:
+    async def enqueue(self, kind: JobKind, job: AnyJob) -> None:
         self.check()
         # Shielded: on a slow start the job keeps its place behind the opening, though the request stops waiting.
         await asyncio.shield(self._in_thread(self._enqueue, kind, job))
@@ -80,7 +80,7 @@ class JobRunner:
         self._workflows = Workflows(self._steps, self._run_from_thread, self._settled_from_thread)
         self._workflows.launch(self._config)
 
-    def _enqueue(self, kind: JobKind, job: Job) -> None:
+    def _enqueue(self, kind: JobKind, job: AnyJob) -> None:
         if self._workflows is not None:
             self._workflows.enqueue(kind, job)
 
@@ -92,7 +92,7 @@ class JobRunner:
     def _settled_from_thread(self, doc_id: int) -> None:
         self._loop.call_soon_threadsafe(self._on_settled, doc_id)
 
-    def _run_from_thread(self, step: Callable[[Job], Awaitable[bool]], job: Job) -> bool:
+    def _run_from_thread(self, step: Callable[[Any], Awaitable[bool]], job: AnyJob) -> bool:
         if self._closing:
             raise asyncio.CancelledError
         # In an empty context, so that DBOS's record of the running workflow stays in its own thread.
@@ -103,7 +103,7 @@ class JobRunner:
             # DBOS would record an `Exception` as the step's outcome. This leaves the job to be resumed.
             raise asyncio.CancelledError from None
 
-    async def _run(self, step: Callable[[Job], Awaitable[bool]], job: Job) -> bool:
+    async def _run(self, step: Callable[[Any], Awaitable[bool]], job: AnyJob) -> bool:
         task = asyncio.current_task()
         if self._closing or task is None:
             raise asyncio.CancelledError

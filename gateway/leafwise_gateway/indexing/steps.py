@@ -11,8 +11,9 @@ from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.documents import Document, Status, SummariesState
 from leafwise_core.web import explained
 from leafwise_gateway.announcer import Announcer, best_effort
-from leafwise_gateway.indexing.job import Job
+from leafwise_gateway.indexing.job import Job, ReviewJob
 from leafwise_gateway.peers import Peers
+from leafwise_gateway.reviews.filling import fill
 from leafwise_gateway.streaming import closing
 
 log = logging.getLogger("leafwise.gateway")
@@ -42,6 +43,9 @@ class Steps:
 
     async def summarise(self, job: Job) -> bool:
         return await _attempt(self._summarise, job, self._warn)
+
+    async def review(self, job: ReviewJob) -> bool:
+        return await fill(self._peers, job)
 
     async def _read(self, job: Job) -> bool:
         document = await self._document(job)

@@ -18,7 +18,7 @@ from dbos import error as dbos_error
 
 from leafwise_core.config import Config
 from leafwise_core.database import database_url
-from leafwise_gateway.indexing.job import Job, JobKind
+from leafwise_gateway.indexing.job import AnyJob, Job, JobKind, ReviewJob
 from leafwise_gateway.indexing.presence import Presence
 from leafwise_gateway.indexing.steps import Steps
 
@@ -27,18 +27,18 @@ APPLICATION = "leafwise"
 # the sweep starts afresh what the old version left unfinished.
 WORKFLOWS_VERSION = "2"
 # A queue for each kind, so that a slow model holds up no upload. Four lets small files pass a huge one.
-JOBS_AT_ONCE: dict[JobKind, int] = {"index": 4, "summarise": 4}
+JOBS_AT_ONCE: dict[JobKind, int] = {"index": 4, "summarise": 4, "review": 4}
 # A finished job is kept only for whoever looks into a failure.
 KEEP_FINISHED = timedelta(days=7)
 PRUNE_AT_ONCE = 500
 
-RunStep = Callable[[Callable[[Job], Awaitable[bool]], Job], bool]
+RunStep = Callable[[Callable[[Any], Awaitable[bool]], AnyJob], bool]
 Fields = dict[str, Any]
 
 
 class Workflows:
     def __init__(self, steps: Steps, run: RunStep, on_settled: Callable[[int], None]) -> None:
-        def step(work: Callable[[Job], Awaitable[bool]], job: Job) -> bool:
+        def step(work: Callable[[Any], Awaitable[bool]], job: AnyJob) -> bool:
             return DBOS.run_step({"name": work.__name__}, run, work, job)
 
         @DBOS.workflow(name="index")
@@ -54,7 +54,12 @@ class Workflows:
             step(steps.summarise, Job(**fields))
             DBOS.wake_queue("summarise")
 
-        self._workflows = {"index": index, "summarise": summarise}
+        @DBOS.workflow(name="review")
+        def review(fields: Fields) -> None:
+            step(steps.review, ReviewJob(**fields))
+            DBOS.wake_queue("review")
+
+        self._workflows = {"index": index, "summarise": summarise, "review": review}
         self._presence: Presence | None = None
 
     def launch(self, config: Config) -> None:
@@ -83,7 +88,7 @@ class Workflows:
         if self._presence:
             self._presence.watch()
 
-    def enqueue(self, kind: JobKind, job: Job) -> None:
+    def enqueue(self, kind: JobKind, job: AnyJob) -> None:
         """Unless the same work is already waiting or running."""
         with suppress(dbos_error.DBOSQueueDeduplicatedError), SetEnqueueOptions(deduplication_id=_identity(job)):
             DBOS.enqueue_workflow(kind, self._workflows[kind], asdict(job))
@@ -113,9 +118,9 @@ def _take_over(gateways: list[str]) -> None:
         DBOS.wake_queue(kind)
 
 
-def _identity(job: Job) -> str:
+def _identity(job: AnyJob) -> str:
     """With the workflows' version, so that a job stranded by an upgrade does not stand in its successor's way."""
-    return f"{WORKFLOWS_VERSION}:{job.doc_id}:{job.version}"
+    return f"{WORKFLOWS_VERSION}:{job.subject}"
 
 
 def _register_queues(url: str) -> None:

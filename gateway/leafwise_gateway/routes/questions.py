@@ -6,12 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request, Response
 from fastapi.sse import format_sse_event
 
-from leafwise_core import metrics
-from leafwise_core.errors import UnavailableError
 from leafwise_core.schemas.answers import Answer, QueryRequest, SearchRequest, SearchResult
 from leafwise_core.schemas.base import Problem
-from leafwise_core.schemas.events import AnswerEvent, DoneEvent, ErrorEvent
+from leafwise_core.schemas.events import AnswerEvent, ErrorEvent
 from leafwise_core.web import explained
+from leafwise_gateway.answers import checked, final_answer
 from leafwise_gateway.dependencies import Services
 from leafwise_gateway.openapi import SCHEMAS, problems
 from leafwise_gateway.streaming import PatientStream, closing, while_connected
@@ -46,7 +45,7 @@ async def query(
     """An answer with checked citations. Closing the connection cancels the question."""
     events = services.chat.ask(body)
     if not body.stream:
-        return await while_connected(request.receive, _final_answer(events))
+        return await while_connected(request.receive, final_answer(events))
     return PatientStream(
         _server_sent(events),
         headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"},
@@ -55,27 +54,8 @@ async def query(
     )
 
 
-async def _checked(events: AsyncIterator[AnswerEvent]) -> AsyncIterator[AnswerEvent]:
-    """The same events, sure to end with `done` or to raise."""
-    event = None
-    async with closing(events):
-        async for event in events:
-            if isinstance(event, ErrorEvent):
-                raise event.problem.as_error()
-            if isinstance(event, DoneEvent):
-                metrics.answers.labels(event.result.mode, str(event.result.cached).lower()).inc()
-            yield event
-    if not isinstance(event, DoneEvent):
-        raise UnavailableError("interrupted", "The answer broke off before its end. Ask again.")
-
-
-async def _final_answer(events: AsyncIterator[AnswerEvent]) -> Answer:
-    answers = [event.result async for event in _checked(events) if isinstance(event, DoneEvent)]
-    return answers[-1]
-
-
 async def _server_sent(events: AsyncIterator[AnswerEvent]) -> AsyncIterator[bytes]:
-    events = _checked(events)
+    events = checked(events)
     async with closing(events):
         yield _encode(await anext(events))  # An error this early still has its own status.
         try:

@@ -22,6 +22,7 @@ def parser() -> ArgumentParser:
     _add(command("add", "adding:add", "Add files, folders or sites to the library, and wait until they are indexed."))
     _question(command("search", "questions:search", "Find the evidence for a question."))
     _question(command("ask", "questions:ask", "Answer a question, with citations."))
+    _review(command("review", "reviewing:review", "Put the same questions to many documents, for a table."))
     _compare(command("compare", "comparing:compare", "Put questions to Leafwise and to classic RAG. Needs no server."))
     _folder(command("backup", "backups:backup", "Copy the library to a new folder. The server may be running."))
     _folder(command("restore", "backups:restore", "Fill a new library from a backup."))
@@ -69,6 +70,25 @@ def _question(command: ArgumentParser) -> None:
     command.add_argument("--max-pages", type=int, metavar="N", help="the most pages of evidence")
     command.add_argument("--max-tokens", type=int, metavar="N", help="the most tokens of evidence")
     _password(command)
+    _server(command)
+    _json(command)
+
+
+def _review(command: ArgumentParser) -> None:
+    command.add_argument("question", nargs="*", metavar="QUESTION")
+    command.add_argument("--questions", type=Path, metavar="FILE", help="one question a line")
+    where = command.add_mutually_exclusive_group()
+    where.add_argument("--doc", type=int, action="append", metavar="ID", help="may be repeated; default: all")
+    where.add_argument("--collection", help="every document of this collection")
+    where.add_argument("--collection-id", type=int, metavar="ID")
+    where.add_argument("--id", type=int, help="follow or show a review that has begun")
+    command.add_argument("--name", help="default: the first question")
+    action = command.add_mutually_exclusive_group()
+    action.add_argument("--estimate", action="store_true", help="only say what it would cost")
+    action.add_argument("--retry", action="store_true", help="with --id: ask for failed, cancelled and outdated cells")
+    action.add_argument("--cancel", action="store_true", help="with --id: stop it")
+    command.add_argument("--yes", action="store_true", help="start without asking, whatever the estimate")
+    command.add_argument("--out", type=Path, metavar="FILE", help="write a .csv or .xlsx file")
     _server(command)
     _json(command)
 

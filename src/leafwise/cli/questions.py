@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from pydantic import ValidationError
 
+from leafwise.cli.costs import spent
 from leafwise.cli.terminal import complain, show, show_json
 from leafwise.client.asynchronous import AsyncClient
 from leafwise_core.errors import UnavailableError
@@ -106,9 +107,5 @@ def _place(passage: Citation | Evidence) -> str:
 
 
 def _receipt(answer: Answer) -> str:
-    usage = answer.usage
     parts = [answer.mode, *(["cached"] if answer.cached else []), f"{answer.seconds:.1f} s"]
-    if usage.calls:
-        parts.append(f"{usage.input_tokens + usage.output_tokens:,} tokens")
-        parts.append("cost unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}")
-    return ", ".join(parts)
+    return ", ".join([*parts, spent(answer.usage)] if answer.usage.calls else parts)

@@ -17,12 +17,14 @@ from leafwise_core.schemas.answers import Answer, SearchResult
 from leafwise_core.schemas.base import Paged, Problem
 from leafwise_core.schemas.documents import Collection, Document
 from leafwise_core.schemas.events import AnswerEvent, ErrorEvent
+from leafwise_core.schemas.reviews import MAX_DOCUMENTS, Review, ReviewEstimate, ReviewRow
 from leafwise_core.schemas.trees import NodeView, PageView, TreeView
 
 M = TypeVar("M", bound=BaseModel)
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 POLL_SECONDS = 0.2
+REVIEW_POLL_SECONDS = 1.0
 PAGE_SIZE = 1000
 
 
@@ -57,6 +59,13 @@ class Crawling(TypedDict, total=False):
     include: Sequence[str] | None
     exclude: Sequence[str] | None
     refresh_hours: int
+
+
+class Reviewing(TypedDict, total=False):
+    doc_ids: Sequence[int] | None
+    collection: str | None
+    collection_id: int | None
+    name: str | None
 
 
 @dataclass(frozen=True)
@@ -164,6 +173,26 @@ def search(question: str, options: Asking) -> Call[SearchResult]:
 def ask(question: str, conversation_id: int | None, options: Asking, *, stream: bool = False) -> Call[Answer]:
     body = {"question": question, "conversation_id": conversation_id, "stream": stream, **_given(options)}
     return Call("POST", "/api/query", Answer, {"json": body})
+
+
+def estimate_review(questions: list[str], options: Reviewing) -> Call[ReviewEstimate]:
+    return Call("POST", "/api/reviews/estimate", ReviewEstimate, start_review(questions, options).options)
+
+
+def start_review(questions: list[str], options: Reviewing) -> Call[Review]:
+    return Call("POST", "/api/reviews", Review, {"json": {"questions": questions, **_given(options)}})
+
+
+def review(review_id: int) -> Call[Review]:
+    return Call("GET", f"/api/reviews/{review_id:d}", Review)
+
+
+def steer_review(review_id: int, action: str) -> Call[Review]:
+    return Call("POST", f"/api/reviews/{review_id:d}/{action}", Review)
+
+
+def review_rows(review_id: int) -> Call[Paged[ReviewRow]]:
+    return Call("GET", f"/api/reviews/{review_id:d}/rows", Paged[ReviewRow], {"params": {"limit": MAX_DOCUMENTS}})
 
 
 def is_settled(document: Document) -> bool:

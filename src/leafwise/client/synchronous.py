@@ -6,10 +6,11 @@ from typing import Self, Unpack
 import httpx
 
 from leafwise.client import calls
-from leafwise.client.calls import Adding, Asking, Call, Crawling, M
+from leafwise.client.calls import Adding, Asking, Call, Crawling, M, Reviewing
 from leafwise_core.schemas.answers import Answer, SearchResult
 from leafwise_core.schemas.documents import Collection, Document
 from leafwise_core.schemas.events import AnswerEvent
+from leafwise_core.schemas.reviews import ExportFormat, Review, ReviewEstimate, ReviewRow
 from leafwise_core.schemas.trees import NodeView, PageView, TreeView
 
 
@@ -84,6 +85,32 @@ class Client:
             for chunk in reply.iter_bytes():
                 yield from reader.feed(chunk)
         reader.finish()
+
+    def estimate_review(self, questions: list[str], **options: Unpack[Reviewing]) -> ReviewEstimate:
+        return self._make(calls.estimate_review(questions, options))
+
+    def start_review(self, questions: list[str], **options: Unpack[Reviewing]) -> Review:
+        return self._make(calls.start_review(questions, options))
+
+    def review(self, review_id: int, *, wait: bool = False) -> Review:
+        while (review := self._make(calls.review(review_id))).status == "running" and wait:
+            time.sleep(calls.REVIEW_POLL_SECONDS)
+        return review
+
+    def review_rows(self, review_id: int) -> list[ReviewRow]:
+        return self._make(calls.review_rows(review_id)).items
+
+    def cancel_review(self, review_id: int) -> Review:
+        return self._make(calls.steer_review(review_id, "cancel"))
+
+    def retry_review(self, review_id: int) -> Review:
+        return self._make(calls.steer_review(review_id, "retry"))
+
+    def export_review(self, review_id: int, format: ExportFormat) -> bytes:
+        with calls.reaching(self._http.base_url):
+            reply = self._http.get(f"{calls.review(review_id).path}/export", params={"format": format})
+        calls.check(reply)
+        return reply.content
 
     def close(self) -> None:
         self._http.close()

@@ -1,0 +1,52 @@
+import { useState } from "react";
+import { useDocuments } from "@/api/documents";
+import { formatCount } from "@/format";
+import { matching, ORDERS } from "@/library/listing";
+import { Checkbox } from "@/ui/Checkbox";
+import { Input } from "@/ui/Input";
+import layout from "@/ui/layout.module.css";
+import { Pending } from "@/ui/Pending";
+import styles from "./Reviews.module.css";
+
+export function DocumentPicker({ ticked, onChange }: { ticked: number[]; onChange: (ticked: number[]) => void }) {
+  const query = useDocuments();
+  const [search, setSearch] = useState("");
+  const readable = (query.data ?? []).filter((document) => document.version).sort(ORDERS["By name"]);
+  const shown = matching(readable, search);
+  const chosen = new Set(ticked);
+
+  function box(ids: number[]) {
+    const changed = new Set(ids);
+    const set = (checked: boolean) =>
+      onChange(readable.map(({ doc_id }) => doc_id).filter((id) => (changed.has(id) ? checked : chosen.has(id))));
+    return <Checkbox checked={ids.every((id) => chosen.has(id))} onChange={({ target }) => set(target.checked)} />;
+  }
+
+  return (
+    <fieldset className={styles.picker}>
+      <legend>Documents ({formatCount(ticked.length)} ticked)</legend>
+      <Input
+        type="search"
+        aria-label="Search"
+        placeholder="Search by name or collection"
+        onChange={(event) => setSearch(event.target.value)}
+      />
+      {!query.data && <Pending query={query} label="Loading the library" />}
+      {query.data && !shown.length && <p className={layout.muted}>No indexed document{search && " matches"}.</p>}
+      <div>
+        {shown.length > 1 && (
+          <label>
+            {box(shown.map(({ doc_id }) => doc_id))}
+            <strong>All {formatCount(shown.length)}</strong>
+          </label>
+        )}
+        {shown.map(({ doc_id, name }) => (
+          <label key={doc_id}>
+            {box([doc_id])}
+            <span className={layout.oneLine}>{name}</span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

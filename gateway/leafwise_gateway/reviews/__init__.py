@@ -1,0 +1,1 @@
+"""The review table: the same questions, put to many documents."""

@@ -1,0 +1,100 @@
+"""A review as a spreadsheet, in which no text is ever a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from leafwise_core.schemas.answers import Citation
+from leafwise_core.schemas.reviews import Cell, Review, ReviewRow
+from leafwise_gateway.links import passage_url
+
+CITATION_COLUMNS = {"Document": 30, "Question": 40, "Number": 9, "Source": 40, "Quote": 80, "Check": 30}
+# Where a spreadsheet may take a field to begin: some split at semicolons or tabs, and are then blind to our quotes.
+_FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=[\s"\x00-\x1f\u200b-\u200f\ufeff]*[=+\-@＝＋－＠])""")
+_MAX_CELL_CHARACTERS = 32_000
+_UNANSWERED = {"pending": "(Not answered yet)", "cancelled": "(Cancelled)"}
+
+
+def as_csv(review: Review, rows: list[ReviewRow], site: str) -> bytes:
+    """Two columns for each question. The byte order mark tells Excel that it is UTF-8."""
+    lines = [["Document", *(title for each in review.questions for title in (each, f"Sources: {each}"))]]
+    for row in rows:
+        lines.append([row.doc_name, *(text for cell in row.cells for text in (_text(cell), _sources(cell, site)))])
+    file = io.StringIO()
+    csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
+        [_FORMULA_START.sub(r"\1'", text) for text in line] for line in lines
+    )
+    return file.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(review: Review, rows: list[ReviewRow], site: str) -> bytes:
+    """The grid, where each answer links to its first passage, and a sheet of all the citations."""
+    import xlsxwriter
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        grid = _Sheet(book, "Review", [("Document", 30), *((question, 50) for question in review.questions)])
+        cited = _Sheet(book, "Citations", list(CITATION_COLUMNS.items()))
+        for row in rows:
+            links = (next((passage_url(site, each) for _, each in _numbered(cell)), None) for cell in row.cells)
+            grid.add([row.doc_name, *map(_text, row.cells)], dict(enumerate(links, 1)))
+            for question, cell in zip(review.questions, row.cells, strict=True):
+                for number, each in _numbered(cell):
+                    texts = [row.doc_name, question, f"[{number}]", _place(each), each.quote, _check(each)]
+                    cited.add(texts, {3: passage_url(site, each)})
+    return file.getvalue()
+
+
+class _Sheet:
+    def __init__(self, book: Any, name: str, columns: list[tuple[str, int]]) -> None:
+        # With the quote prefix, text stays text even after someone has edited its cell.
+        style = {"text_wrap": True, "valign": "top", "quote_prefix": True}
+        self._plain, heading = book.add_format(style), book.add_format(style | {"bold": True, "bottom": 1})
+        self._sheet = book.add_worksheet(name)
+        self._sheet.freeze_panes(1, 1)
+        self._row = 0
+        for column, (title, width) in enumerate(columns):
+            self._sheet.set_column(column, column, width)
+            self._write(column, title, heading)
+
+    def add(self, texts: list[str], links: dict[int, str | None]) -> None:
+        self._row += 1
+        for column, text in enumerate(texts):
+            if link := links.get(column):
+                self._sheet.write_url(self._row, column, link)
+            self._write(column, text, self._plain)
+
+    def _write(self, column: int, text: str, style: Any) -> None:
+        # XlsxWriter would take a string that begins like this for its own markup, and not escape it.
+        text = f" {text}" if text.startswith("<r>") else text
+        self._sheet.write_string(self._row, column, text[:_MAX_CELL_CHARACTERS], style)
+
+
+def _text(cell: Cell) -> str:
+    if cell.error:
+        return f"(Failed: {cell.error.detail})"
+    if not cell.answer:
+        return _UNANSWERED[cell.status]
+    outdated = "(Outdated) " if cell.status == "outdated" else ""
+    doubted = "" if all(each.verified for each in cell.answer.citations) else "(Not verified) "
+    return "\n".join([outdated + doubted + cell.answer.text, *(f"({warning})" for warning in cell.answer.warnings)])
+
+
+def _sources(cell: Cell, site: str) -> str:
+    return "\n".join(f"[{number}] {_place(each)} {passage_url(site, each)}" for number, each in _numbered(cell))
+
+
+def _numbered(cell: Cell) -> Iterator[tuple[int, Citation]]:
+    return enumerate(cell.answer.citations if cell.answer else (), 1)
+
+
+def _place(citation: Citation) -> str:
+    return f"{citation.doc_name}, {citation.reference}"
+
+
+def _check(citation: Citation) -> str:
+    if citation.outdated:
+        return "Outdated"
+    return "Verified" if citation.verified else f"Not verified. {citation.reason or ''}".strip()
