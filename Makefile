@@ -13,7 +13,7 @@ FRONTEND := PYTHONPATH=$(CURDIR)/.tools/node $(BIN)/python frontend/build.py
 NODE_MODULES := frontend/node_modules/.package-lock.json
 
 .DELETE_ON_ERROR:
-.PHONY: help serve install web test lint format lock client llama seaweedfs
+.PHONY: help serve install web test lint format lock client wheel llama seaweedfs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
@@ -50,6 +50,10 @@ lock: $(UV) ## Pin what pyproject.toml asks for; ARGS=--upgrade also moves the e
 client: .venv/installed $(NODE_MODULES) ## Regenerate the web app's API types from the gateway's routes
 	$(BIN)/python scripts/openapi.py > frontend/openapi.json
 	$(FRONTEND) npm run client -- $(ARGS)
+
+wheel: .venv/installed ## Build the wheel into dist/, and try it in a clean environment
+	$(UV) build --quiet --wheel --clear
+	$(BIN)/python scripts/check_install.py $(UV) dist/*.whl
 
 llama: $(LLAMA)/bin/llama-server $(LLAMA)/model.gguf ## Fetch llama.cpp and a tiny model for one test (needs micromamba)
 
