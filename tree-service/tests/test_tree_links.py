@@ -79,6 +79,7 @@ def test_an_i_after_an_h_is_read_by_what_follows(last, label):
         ("See Section 3.1 and 30 days later pay.", ["3.1"]),
         ("Nothing in this Article binds EITHER PARTY.", ["Article 7"]),
         ("See Section 3.1 of the Indenture, Code Section 1 and Section 409A.", ["outside"] * 3),
+        ("Pay under Clause 3.1 in the relevant year, and Clause 3.2 of each order.", ["3.1", "outside"]),
         ("See Section 3.9.", ["missing"]),
         ("The Payer owes Fees for the goods.", ["1.2", "“Fee”"]),
     ],

@@ -74,7 +74,8 @@ def mentions_in(text: str) -> Iterator[Mention]:
             name = (owner["name"] or "").strip(" .") if owner else ""
             named = _NAMED_BEFORE.search(text, max(opening.start() - 30, 0), opening.start())
             elsewhere = bool(
-                (owner and (owner["there"] or owner["vague"])) or (named and references[0].word in DIVISIONS)
+                (owner and (owner["there"] or (owner["vague"] and owner["preposition"] != "in")))
+                or (named and references[0].word in DIVISIONS)
             )
             is_own = owner and owner["this"] and not name.lower().startswith(ATTACHMENTS)
             # "Section 3 to Customer" and "Schedule 2 in Euros" name no document.
