@@ -13,12 +13,18 @@ PAGE = 3
 def annual_report(spent="1,577", password=None):
     pdf = Pdf(footer="{page}", password=password)
     pdf.heading("Our business", bookmark=True).paragraph("Harbour Tiles makes roof tiles at four plants.")
+    pdf.paragraph(_filler("secretary"))
     pdf.page().heading("Employees", bookmark=True).paragraph("We employed 940 people at the end of the year.")
+    pdf.paragraph(_filler("treasurer"))
     pdf.page().heading(SECTION, bookmark=True).paragraph(f"We spent ${spent} thousand on new kilns in 2018.")
     pdf.page().heading("Lawsuits", bookmark=True).paragraph("A supplier has sued us over a late payment for clay.")
-    for _ in range(60):  # So that it is not short enough to be sent whole.
-        pdf.paragraph("Further particulars may be had from the registrar, upon written request. " * 3)
+    pdf.paragraph(_filler("registrar"))
     return pdf.to_bytes()
+
+
+def _filler(officer):
+    """So that the report is not short enough to be sent whole."""
+    return f"Further particulars may be had from the {officer}, upon written request. " * 58
 
 
 @cache
