@@ -2,12 +2,13 @@
 
 import asyncio
 from contextlib import suppress
+from http import HTTPStatus
 
 import httpx
 from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from leafwise_core.replicas import Replicas
 
@@ -17,14 +18,27 @@ _CLIENT_GONE = (WebSocketDisconnect, RuntimeError)
 
 
 async def relay_websocket(
-    client: WebSocket, servers: Replicas, target: str, headers: dict[str, str], host: str | None = None
+    client: WebSocket,
+    servers: Replicas,
+    target: str,
+    headers: dict[str, str],
+    host: str | None = None,
+    *,
+    for_client: bool = False,
 ) -> None:
-    """To the first of `servers` that accepts it. `host` is what that should see in `Host`, if not its own name."""
+    """To the first of `servers` that accepts it. `host` is what that should see in `Host`, if not its own name.
+
+    `for_client` says that `headers` are the client's own, so that a refusal of them is passed on as one.
+    """
     for replica in await servers.in_turn():
         try:
             server = await _connect(replica.url(target), headers, host or replica.host)
         except OSError:
             servers.avoid(replica)
+        except InvalidStatus as refusal:
+            if for_client and refusal.response.status_code == HTTPStatus.FORBIDDEN:
+                await client.close()
+                return
         except (ValueError, WebSocketException):
             continue
         else:

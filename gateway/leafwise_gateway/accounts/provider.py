@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from authlib.integrations.starlette_client import OAuth
+from authlib.oauth2.claims import ClaimsOption
 
 from leafwise_core.config import Config
 from leafwise_core.errors import UnauthorizedError
@@ -22,7 +23,7 @@ VERIFIED_CLAIMS = ("email_verified", "xms_edov")
 class Provider:
     def __init__(self, config: Config, callback_url: str) -> None:
         self._callback_url = callback_url
-        self._client_id = config.oidc_client_id
+        self._client_id = str(config.oidc_client_id)
         self._client = OAuth().register(
             "provider",
             client_id=config.oidc_client_id,
@@ -56,8 +57,11 @@ class Provider:
 
     async def _claims(self, token: dict[str, Any], nonce: str) -> dict[str, Any]:
         issuer = (await self._client.load_server_metadata())["issuer"]
-        expected = {"iss": {"essential": True, "value": issuer}, "aud": {"essential": True, "value": self._client_id}}
-        claims = dict(await self._client.parse_id_token(token, nonce, claims_options=expected))
+        expected: dict[str, ClaimsOption] = {
+            "iss": {"essential": True, "value": issuer},
+            "aud": {"essential": True, "value": self._client_id},
+        }
+        claims = dict(await self._client.parse_id_token(token, nonce, claims_options=expected) or {})
         if "email" in claims and any(name in claims for name in VERIFIED_CLAIMS):
             return claims
         # Some providers keep the ID token bare.

@@ -33,7 +33,9 @@ class GatewayProxy:
         if scope["type"] == "websocket":
             socket = WebSocket(scope, receive, send)
             headers = {name: socket.headers[name] for name in _FOR_A_SOCKET if name in socket.headers}
-            await relay_websocket(socket, self._gateways, target, headers, host=socket.headers.get("host"))
+            await relay_websocket(
+                socket, self._gateways, target, headers, host=socket.headers.get("host"), for_client=True
+            )
         else:
             await (await self._forward(Request(scope, receive), target))(scope, receive, send)
 
