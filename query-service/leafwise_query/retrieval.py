@@ -77,7 +77,8 @@ async def navigated(inquiry: Inquiry, model: Model, findings: Findings, note: st
         inquiry.warnings.append("The model chose no section, so sections were found by their words instead.")
     if chosen.this_page and here:
         return replace(findings, extent="overview", choices=here)
-    again = await asyncio.to_thread(by_words, inquiry, sources)
+    unchanged = inquiry.keywords is findings.scorer.keywords
+    again = findings if unchanged else await asyncio.to_thread(by_words, inquiry, sources)
     return replace(
         again,
         choices=[] if chosen.overview else chosen.choices + findings.choices,

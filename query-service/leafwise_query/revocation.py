@@ -1,9 +1,10 @@
-"""Ends a question whose asker has lost access to a document that it draws on."""
+"""Ends a question once a document that it draws on is deleted, replaced, or closed to its asker."""
 
 import time
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
+from leafwise_core.errors import ConflictError, NotFoundError
 from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, NodesEvent
 from leafwise_core.services.storage import CollectionStore
 from leafwise_query.inquiry import Inquiry
@@ -34,7 +35,18 @@ class Revocations:
                     changes, checked = self._changes, time.monotonic()
                     doc_ids |= {step.doc_id for step in inquiry.trace if step.doc_id is not None}
                     await self._storage.require_access(sorted(doc_ids))
+                if isinstance(event, DoneEvent) and doc_ids:
+                    await _require_same_files(inquiry, doc_ids)
                 yield event
+
+
+async def _require_same_files(inquiry: Inquiry, doc_ids: set[int]) -> None:
+    """Or the answer would be stored, with its quotes, after the text had been removed. A reindex removes none."""
+    read = {(entry.doc_id, entry.sha256) for entry in inquiry.entries if entry.doc_id in doc_ids}
+    with suppress(NotFoundError):
+        if read <= {(entry.doc_id, entry.sha256) for entry in await inquiry.library.entries(sorted(doc_ids))}:
+            return
+    raise ConflictError("version_gone", "A document was deleted or replaced while it was being asked. Ask again.")
 
 
 def _named_in(event: AnswerEvent) -> set[int]:

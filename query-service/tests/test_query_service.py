@@ -8,7 +8,7 @@ from leafwise_cache.memory import MemoryCache
 from leafwise_core.config import Config
 from leafwise_core.context import LOCAL_OWNER, Caller, acting_as
 from leafwise_core.database import open_database
-from leafwise_core.errors import ForbiddenError, NotFoundError, UnavailableError
+from leafwise_core.errors import ConflictError, ForbiddenError, NotFoundError, UnavailableError
 from leafwise_core.schemas.answers import Exchange, QueryRequest, SearchRequest
 from leafwise_core.schemas.members import NewMember
 from leafwise_core.schemas.settings import Settings
@@ -151,12 +151,15 @@ async def test_forgetting_a_document_clears_its_answers(world):
     assert await world.cached_value(world.entries) is None
 
 
-async def test_a_document_deleted_in_mid_answer_is_not_left_in_the_cache(world):
-    async for event in world.events():
-        if event.type == "citation":
-            await world.storage.delete_document(world.doc_id)
-            await world.query.forget(world.doc_id)
-    assert event.result.citations
+async def test_a_document_deleted_in_mid_answer_ends_it_and_is_not_left_in_the_cache(world):
+    async def delete_at_the_first_citation():
+        async for event in world.events():
+            if event.type == "citation":
+                await world.storage.delete_document(world.doc_id)
+                await world.query.forget(world.doc_id)
+
+    with pytest.raises(ConflictError, match="deleted or replaced"):
+        await delete_at_the_first_citation()
     assert await world.cached_value(world.entries) is None
 
 

@@ -49,7 +49,7 @@ class StoredLibrary:
                 document.summaries_revision,
                 document.collection,
                 document.metadata,
-                document.amends,
+                document.amends, sha256=document.sha256,
                 document.collection_id,
             )
             for doc_id, document in sorted(documents.items())
