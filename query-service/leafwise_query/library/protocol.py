@@ -21,8 +21,8 @@ class Entry:
     collection: str = DEFAULT_COLLECTION
     metadata: Mapping[str, object] = field(default_factory=dict, compare=False)
     amends: int | None = None
-    sha256: str = ""
     collection_id: int | None = None
+    sha256: str = ""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

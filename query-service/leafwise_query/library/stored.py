@@ -49,8 +49,9 @@ class StoredLibrary:
                 document.summaries_revision,
                 document.collection,
                 document.metadata,
-                document.amends, sha256=document.sha256,
+                document.amends,
                 document.collection_id,
+                document.sha256,
             )
             for doc_id, document in sorted(documents.items())
         ]
