@@ -97,7 +97,7 @@ def _hold(db: Connection, doc_ids: list[int]) -> set[int]:
 
 def _clear(db: Connection, which: Select[Any], status: str, error: object = None) -> None:
     if cells := [{"cell": cell_id} for cell_id in db.scalars(which)]:
-        cell = bindparam("cell")
+        cell = bindparam("cell", type_=review_cells.c.id.type)
         db.execute(delete(review_sources).where(review_sources.c.cell_id == cell), cells)
         emptied = update(review_cells).values(status=status, answer=None, error=error)
         db.execute(emptied.where(review_cells.c.id == cell), cells)
