@@ -7,7 +7,7 @@ from leafwise_query.answering import answer
 from leafwise_query.breadth.intent import asks_for_overview
 from leafwise_query.memory import MemoryLibrary
 from leafwise_query.searching import search
-from support.volumes import document
+from support.volumes import document, table
 
 
 @pytest.fixture
@@ -54,3 +54,16 @@ async def test_filters_narrow_the_library(library, filters, found):
     result = await search(SearchRequest(question="cyber attack", filters=filters), library, Settings(), None)
     assert [each.doc_id for each in result.evidence] == found
     assert result.warnings == ([] if found else ["No document passes the filters."])
+
+
+async def test_a_line_of_the_contents_is_never_the_answer():
+    titles = ["Fees", "Term", "Notices", "Limitation of Liability"]
+    listing = table("\n".join(f"Section 9.{n}\t{title}\t4{n}" for n, title in enumerate(titles, 1)), 1, header_rows=0)
+    sections = [
+        (str(n), f"Section 9.{n} {title}", 2, "The trustee is not liable.") for n, title in enumerate(titles, 1)
+    ]
+    content, tree = document(("0", "Preface", 1, listing), *sections)
+    tree.nodes[0].synthetic = True
+    library = MemoryLibrary()
+    library.add("deed.pdf", content, tree)
+    assert {each.page for each in (await result_of(library, "Is there a limitation of liability?")).citations} == {2}

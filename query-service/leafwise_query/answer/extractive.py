@@ -94,7 +94,9 @@ def _offers(piece: Piece, rank: int, scorer: Scorer) -> Iterator[_Offer]:
     volume, node = piece.source.volume, piece.excerpt.node
     named = piece.excerpt.place in scorer.named.get(piece.source, ())
     in_title = best_by_need(scorer.found(volume.titles[volume.sections[node.id]]))
-    for passage in piece.passages:
+    # A statement's rows may be named as its notes are, so only the front matter is taken for a table of contents.
+    is_contents = node.synthetic and node.depth == 1 and not named and volume.is_contents(piece.excerpt)
+    for passage in () if is_contents else piece.passages:
         worded = wording(passage.text)
         found = scorer.found(worded)
         if passage.page != piece.excerpt.page or not (found or in_title or named):

@@ -19,6 +19,10 @@ _NOT_A_HEADING = re.compile(r"""…$|^[\d. ]*["“].*["”]$""")
 Span = tuple[int, int, int]
 """A block, and a range of its characters."""
 
+MIN_CONTENTS_LINES = 4
+MIN_CONTENTS_SHARE = 0.4
+_NUMBERING = re.compile(r"^ *(?:[a-z]{4,9} +(?:\d[\da-z.]*|[ivx]+|[a-z]) )?")
+
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
@@ -52,7 +56,7 @@ class Volume:
             above = self.sections.get(node.parent_id or "", node.id)
             self.sections[node.id] = above if _NOT_A_HEADING.search(node.title) else node.id
         self.titles = {section: wording(self.nodes[section].title) for section in self.sections.values()}
-        self.bare_titles = {title.strip("0123456789. ") for title in self.titles.values()}
+        self.bare_titles = {_bare_title(title) for title in self.titles.values()}
         self.abbreviations = list(dict.fromkeys(abbreviations(content)))
         self.characters = sum(len(block.text) for block in content.blocks)
 
@@ -60,6 +64,12 @@ class Volume:
     def text_keys(self) -> dict[str, str]:
         """The key of each node's summary."""
         return {node.id: node.text_key(self.content) for node in self.tree.nodes}
+
+    def is_contents(self, excerpt: Excerpt) -> bool:
+        """Whether it is mostly a list of the document's own titles."""
+        named = [bare for line in self.words.lines(excerpt.place) if (bare := _bare_title(line))]
+        listed = sum(line in self.bare_titles for line in named)
+        return listed >= max(MIN_CONTENTS_LINES, MIN_CONTENTS_SHARE * len(named))
 
     def lineage(self, node: Node) -> list[Node]:
         """From the top of the tree down to the node."""
@@ -118,3 +128,8 @@ class Volume:
 
 def _first_block(excerpt: Excerpt) -> int:
     return excerpt.spans[0][0]
+
+
+def _bare_title(worded: str) -> str:
+    """Without "Section 9.7" before it or a page number after it, as a heading and its line in the contents share."""
+    return _NUMBERING.sub("", worded).strip("0123456789. ")

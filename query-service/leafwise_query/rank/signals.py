@@ -27,8 +27,6 @@ LABEL_WEIGHT = 0.5
 MAX_LABEL_TERMS = 14
 # A table of contents has every title and no answer.
 CONTENTS_WEIGHT = 0.3
-MIN_CONTENTS_LINES = 4
-MIN_CONTENTS_SHARE = 0.4
 
 
 class Signals:
@@ -70,7 +68,7 @@ class Signals:
         """The rough score need by need, with what reading its sentences and rows adds."""
         lines, section = self._volume.words.lines(excerpt.place), self._volume.sections[excerpt.node.id]
         passage, labels = self._read_lines(excerpt, lines)
-        trust = CONTENTS_WEIGHT if self._lists_titles(lines) else 1.0
+        trust = CONTENTS_WEIGHT if self._volume.is_contents(excerpt) else 1.0
         total: Matches = defaultdict(float)
         for weight, matches in (
             (EXCERPT_SHARE, self._own.get(excerpt.place, {})),
@@ -136,11 +134,6 @@ class Signals:
                     for need, value in matches.items():
                         labels[need] = max(share * value, labels.get(need, 0))
         return best, labels
-
-    def _lists_titles(self, lines: list[str]) -> bool:
-        named = [bare for line in lines if (bare := line.strip("0123456789. "))]
-        listed = sum(line in self._volume.bare_titles for line in named)
-        return listed >= max(MIN_CONTENTS_LINES, MIN_CONTENTS_SHARE * len(named))
 
 
 def _best(*several: Matches) -> Matches:

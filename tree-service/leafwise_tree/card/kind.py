@@ -10,6 +10,8 @@ SAMPLE_CHARACTERS = 60_000
 WORD_CAP = 2.0
 MIN_SCORE = 8.0
 TITLE_WORD = 6.0
+# The title is one of the first short lines: a legend or a letterhead may stand above it.
+TITLE_BLOCKS, TITLE_CHARACTERS = 6, 120
 # A policy that cites its own clauses less often than once in two pages is a guide, whose lists are only lists.
 CHARACTERS_A_CITATION = 6000
 
@@ -47,7 +49,9 @@ def sample_of(content: Content) -> str:
 def is_legal(content: Content) -> bool:
     """Whether it is written in clauses that are cited by number."""
     sample = sample_of(content)
-    kind = kind_of(content.blocks[0].text if content.blocks else "", sample)
+    kind = kind_of(
+        " ".join(block.text for block in content.blocks[:TITLE_BLOCKS] if len(block.text) < TITLE_CHARACTERS), sample
+    )
     return kind == "contract" or (
         kind == "policy" and len(_CITING.findall(sample)) >= len(sample) / CHARACTERS_A_CITATION
     )
