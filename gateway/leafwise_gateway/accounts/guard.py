@@ -54,7 +54,7 @@ def _bearer(connection: HTTPConnection) -> str | None:
 
 def _is_poll(connection: HTTPConnection) -> bool:
     """An open socket's events are counted by the chat service, however they travel."""
-    return connection.scope["path"].startswith("/socket.io") and "sid" in connection.query_params
+    return connection.scope["path"].startswith("/socket.io") and bool(connection.query_params.get("sid"))
 
 
 def _advice(error: LeafwiseError) -> dict[str, str]:

@@ -20,6 +20,10 @@ TIMEOUT_SECONDS = 10
 VERIFIED_CLAIMS = ("email_verified", "xms_edov")
 
 
+class _BadReplyError(Exception):
+    """What the browser came back with is of no use."""
+
+
 class Provider:
     def __init__(self, config: Config, callback_url: str) -> None:
         self._callback_url = callback_url
@@ -45,11 +49,11 @@ class Provider:
     async def finish(self, reply: Mapping[str, str], kept: str) -> VouchedUser:
         with _logged_failure():
             if "error" in reply:
-                raise ValueError(f"the provider said {reply['error']:.100}")
+                raise _BadReplyError(f"the provider said {reply['error']:.100}")
             state, _, secrets = kept.partition(".")
             nonce, _, verifier = secrets.partition(".")
             if not (nonce and hmac.compare_digest(state, reply.get("state", ""))):
-                raise ValueError("this browser did not begin it, or took too long")
+                raise _BadReplyError("this browser did not begin it, or took too long")
             token = await self._client.fetch_access_token(
                 self._callback_url, code=reply["code"], code_verifier=verifier
             )
@@ -84,5 +88,14 @@ def _logged_failure() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        log.warning("Single sign-on failed: %r", error)
+        log.warning("Single sign-on failed: %s", _cause(error))
         raise UnauthorizedError("sign_on_failed", "Single sign-on failed. The server's log says why.") from error
+
+
+def _cause(error: Exception) -> str:
+    """A library's message may quote a token or the provider's whole reply, so only its codes are told."""
+    if isinstance(error, _BadReplyError | KeyError):
+        return repr(error)
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    codes = (status, getattr(error, "error", None), getattr(error, "claim", None))
+    return " ".join([type(error).__name__, *(f"{code!r:.100}" for code in codes if code)])

@@ -28,7 +28,6 @@ READING = _requests(
     r"(GET|HEAD) .*",
     r"POST /api/(search|query|conversations)",
     r"POST /v1/chat/completions",
-    r"POST /v1/chat/completions",
     r"POST /socket\.io/?",
 )
 # The web app needs no other path, so anything else takes a key.
