@@ -67,15 +67,15 @@ async def navigated(inquiry: Inquiry, model: Model, findings: Findings, note: st
     summaries = {source: await inquiry.library.summaries(source.entry) for source in sources}
     if here := _open_page(inquiry, sources):
         note += open_page(sources.index(here[0].source) + 1, line_of(here[0].nodes[0]))
-    view = View(
-        {source: source.volume.children[None] for source in sources}, summaries, findings.scorer, findings.hits, note
-    )
+    top_sections = {source: source.volume.children[None] for source in sources}
+    view = View(top_sections, summaries, findings.scorer, findings.hits, note)
     chosen = await choose_sections(inquiry, model, view)
     inquiry.look_for(chosen.words)
-    if not (chosen.choices or chosen.overview or (chosen.this_page and here) or findings.choices):
+    is_about_open_page = chosen.this_page and here
+    if not (chosen.choices or chosen.overview or is_about_open_page or findings.choices):
         inquiry.fell_back = True
         inquiry.warnings.append("The model chose no section, so sections were found by their words instead.")
-    if chosen.this_page and here:
+    if is_about_open_page:
         return replace(findings, extent="overview", choices=here)
     unchanged = inquiry.keywords is findings.scorer.keywords
     again = findings if unchanged else await asyncio.to_thread(by_words, inquiry, sources)
@@ -98,7 +98,8 @@ def assemble(inquiry: Inquiry, findings: Findings, budget: Budget) -> list[Piece
     if findings.extent == "overview":
         return overview(findings.sources, budget, findings.choices)
     chosen = from_choices(findings.choices, findings.hits)
-    pieces = pack(with_linked(*_ranked(chosen, findings, budget), findings.sources), budget, findings.scorer)
+    candidates, worths = _ranked(chosen, findings, budget)
+    pieces = pack(with_linked(candidates, worths, findings.sources), budget, findings.scorer)
     report_left_out(inquiry, chosen, pieces)
     inquiry.overlap_tokens = sum(piece.overlap_tokens for piece in pieces)
     return [
@@ -117,12 +118,15 @@ def _ranked(chosen: Sequence[Candidate], findings: Findings, budget: Budget) -> 
     found = findings.hits[: max(MAX_HITS, budget.pages or 0)]
     hits = [Candidate(hit.source, hit.excerpt, "") for hit in found]
     if not chosen:
-        return hits, list(accumulate((hit.score / (found[0].score or 1) for hit in found), min))
+        shares_of_best = (hit.score / (found[0].score or 1) for hit in found)
+        return hits, list(accumulate(shares_of_best, min))
     taken = {(each.source, each.excerpt.place) for each in chosen}
-    early, late = (
-        [each for each in part if (each.source, each.excerpt.place) not in taken]
-        for part in (hits[:ADDED_HITS], hits[ADDED_HITS:] if budget.pages else [])
-    )
-    at = TURNS_BEFORE_HITS * len(findings.choices)
-    tiers = {1.0: chosen[:at], ADDED_WORTH: [*early, *chosen[at:]], 0.0: late}
-    return [each for tier in tiers.values() for each in tier], [worth for worth, tier in tiers.items() for _ in tier]
+
+    def not_chosen(some: list[Candidate]) -> list[Candidate]:
+        return [each for each in some if (each.source, each.excerpt.place) not in taken]
+
+    turns = TURNS_BEFORE_HITS * len(findings.choices)
+    first = chosen[:turns]
+    added = [*not_chosen(hits[:ADDED_HITS]), *chosen[turns:]]
+    filling = not_chosen(hits[ADDED_HITS:]) if budget.pages else []
+    return [*first, *added, *filling], [1.0] * len(first) + [ADDED_WORTH] * len(added) + [0.0] * len(filling)

@@ -1,7 +1,7 @@
 """Evidence for a summary: the opening sentences of sections from all over the tree."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, starmap, zip_longest
+from itertools import chain, zip_longest
 
 from leafwise_core.tokens import count_tokens
 from leafwise_core.tree import Node
@@ -24,13 +24,17 @@ def overview(sources: Sequence[Source], budget: Budget, page: Sequence[Choice] =
     pieces: list[Piece] = []
     pages: set[tuple[Source, int]] = set()
     room = budget.tokens
-    for piece in filter(None, chain.from_iterable(zip_longest(*starmap(_openings, within.items())))):
+    for piece in _in_turns([_openings(source, nodes) for source, nodes in within.items()]):
         pages.add((piece.source, piece.excerpt.page))
         room -= count_tokens(with_keys([piece]).text)
-        if room < 0 or len(pages) > (budget.pages or len(pages)):
+        if room < 0 or (budget.pages and len(pages) > budget.pages):
             break
         pieces.append(piece)
     return pieces
+
+
+def _in_turns(queues: Sequence[Iterator[Piece]]) -> Iterator[Piece]:
+    return filter(None, chain.from_iterable(zip_longest(*queues)))
 
 
 def _whole(page: Choice, budget: Budget) -> list[Piece]:

@@ -1,8 +1,9 @@
 """Puts linked excerpts among the candidates, each where its tie to a good one earns."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count, islice
 
 from leafwise_query.assemble.candidates import Candidate
 from leafwise_query.follow.neighbours import neighbours
@@ -19,25 +20,38 @@ LOOSE_TIES = 0.6
 
 def with_linked(candidates: Sequence[Candidate], worths: Sequence[float], sources: Sequence[Source]) -> list[Candidate]:
     """`worths` fall from 1, one for each candidate. A candidate that a link makes worth more moves up."""
-    held = {(each.source, each.excerpt.place): (worth, each) for each, worth in zip(candidates, worths, strict=True)}
-    waiting = [
-        (-worth, place, 0, each) for place, (each, worth) in enumerate(zip(candidates[:ANCHORS], worths, strict=False))
-    ]
-    order, followed, added = len(waiting), set(), 0
-    while waiting and added < ANCHORS + MAX_ADDED:
-        negative, _, steps, candidate = heapq.heappop(waiting)
-        key = (candidate.source, candidate.excerpt.place)
-        if key in followed:
-            continue
-        followed.add(key)
-        added += 1
-        worth, known = held.get(key, (0.0, candidate))
-        if -negative > worth:
-            held[key] = (-negative, known if known.times_chosen else replace(known, reason=candidate.reason))
-        binding = candidate.source.entry.card.kind in BINDING_KINDS
-        for tie in neighbours(candidate.source, candidate.excerpt, sources) if steps < STEPS else ():
-            if (worth := -negative * tie.weight * (1 if binding else LOOSE_TIES)) >= MIN_WORTH:
-                heapq.heappush(
-                    waiting, (-worth, order := order + 1, steps + 1, Candidate(tie.source, tie.excerpt, tie.reason))
-                )
+    ranked = list(zip(worths, candidates, strict=True))
+    held = {_key(candidate): (worth, candidate) for worth, candidate in ranked}
+    for worth, candidate in islice(_reached(ranked[:ANCHORS], sources), ANCHORS + MAX_ADDED):
+        held_worth, known = held.get(_key(candidate), (0.0, candidate))
+        if worth > held_worth:
+            held[_key(candidate)] = (worth, known if known.times_chosen else replace(known, reason=candidate.reason))
     return [candidate for _, candidate in sorted(held.values(), key=lambda each: -each[0])]
+
+
+def _reached(
+    anchors: Sequence[tuple[float, Candidate]], sources: Sequence[Source]
+) -> Iterator[tuple[float, Candidate]]:
+    """The anchors and what they are tied to, each once and with its worth, the worthiest first."""
+    # A heap gives its least, so worths are negated. Among equals, the first to arrive wins.
+    arrivals = count()
+    waiting = [(-worth, next(arrivals), 0, candidate) for worth, candidate in anchors]
+    followed: set[tuple[Source, int]] = set()
+    while waiting:
+        negated, _, steps, candidate = heapq.heappop(waiting)
+        if _key(candidate) in followed:
+            continue
+        followed.add(_key(candidate))
+        worth = -negated
+        yield worth, candidate
+        if steps >= STEPS:
+            continue
+        firmness = 1 if candidate.source.entry.card.kind in BINDING_KINDS else LOOSE_TIES
+        for tie in neighbours(candidate.source, candidate.excerpt, sources):
+            if (passed_on := worth * tie.weight * firmness) >= MIN_WORTH:
+                tied = Candidate(tie.source, tie.excerpt, tie.reason)
+                heapq.heappush(waiting, (-passed_on, next(arrivals), steps + 1, tied))
+
+
+def _key(candidate: Candidate) -> tuple[Source, int]:
+    return candidate.source, candidate.excerpt.place

@@ -10,7 +10,12 @@ from leafwise_query.library.protocol import Source
 from leafwise_query.library.volume import Excerpt
 
 # What a neighbour is worth, as a share of the excerpt that it is tied to.
-AMENDS, OVERRIDES, LEAD_IN, CITED, DEFINED, CITES = 0.98, 0.8, 0.9, 0.75, 0.55, 0.55
+AMENDS = 0.98
+LEAD_IN = 0.9
+OVERRIDES = 0.8
+CITED = 0.75
+DEFINED = 0.55
+CITES = 0.55
 # A clause that names a long article says less of one clause in it, and one that lists many sections less of each.
 # These are the powers of the clause's share of the article, and of the list's length.
 THROUGH_ANCESTOR = 0.3
