@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from leafwise_core.content import Content
 from leafwise_tree.links.definitions import listed_term
-from leafwise_tree.numbering import number_of
+from leafwise_tree.numbering import ATTACHMENT, CHAPTER, PART, number_of
 from leafwise_tree.sections import Section, own_ranges
 
 TITLE_WORDS = 9
@@ -75,13 +75,20 @@ def _opened(trail: list[_Open], section: Section, marker: Marker | None) -> Sect
     if marker and trail:
         trail[-1].lists.add(marker.style)
         above = trail[-1].section.label
-        if above and marker.style not in ("dotted", "term") and (marker.style != "1." or not above[0].isdigit()):
-            is_item = section.label is None or not section.label[0].isalpha() or len(section.label) <= len("xviii")
-            named = trail[-1].marker is None and (number := number_of(above)) and number.rank in (0, 1, 2)
-            if is_item and not named:
-                section = replace(section, label=f"{above}({marker.text.strip('().')})")
+        if above and _extends_label(section, marker, above, trail[-1]):
+            section = replace(section, label=f"{above}({marker.text.strip('().')})")
     trail.append(_Open(section, marker, set()))
     return section
+
+
+def _extends_label(section: Section, marker: Marker, above: str, parent: _Open) -> bool:
+    """Whether it is an item, known only by its parent's label, `above`, and its own marker together."""
+    if marker.style in ("dotted", "term") or (marker.style == "1." and above[0].isdigit()):
+        return False
+    is_item = section.label is None or not section.label[0].isalpha() or len(section.label) <= len("xviii")
+    number = number_of(above) if parent.marker is None else None
+    is_under_a_division = number and number.rank in (PART, ATTACHMENT, CHAPTER)
+    return is_item and not is_under_a_division
 
 
 def _place(

@@ -17,6 +17,12 @@ _LISTED = re.compile(
 _STATED = re.compile(rf"{_QUOTED},? (?P<verb>{_MEANS})")
 _IN_PASSING = re.compile(rf"{_QUOTED}(?=[^()“\"]{{0,30}}(?:[“\"][^()]{{0,80}})?\))")
 
+# How firm a definition is. The firmest is the term's target.
+POINTER = 1
+"""As in "has the meaning given in Section 4", which only points at the real one."""
+IN_PASSING = 2
+STATED = 3
+
 
 def listed_term(block: Block) -> str | None:
     """The term, if the block is an entry in a list of definitions."""
@@ -34,7 +40,8 @@ def term_links(nodes: Sequence[Node], content: Content) -> Iterator[Link]:
                     defined[term] = firmness, node.id
     if not defined:
         return
-    uses = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(defined, key=len, reverse=True)))})s?(?!\w)")
+    longest_first = "|".join(map(re.escape, sorted(defined, key=len, reverse=True)))
+    uses = re.compile(rf"(?<!\w)({longest_first})s?(?!\w)")
     for node in nodes:
         for at in range(node.start, node.own_end):
             for found in uses.finditer(content.blocks[at].text) if content.blocks[at].kind != "running" else ():
@@ -43,10 +50,10 @@ def term_links(nodes: Sequence[Node], content: Content) -> Iterator[Link]:
 
 
 def _definitions(block: Block) -> Iterator[tuple[str, int]]:
-    """With how firm each is. "Has the meaning given in Section 4" only points at the real one."""
+    """With how firm each is."""
     if term := listed_term(block):
-        yield term, 1 if re.search(r"the (?:\w+ )?meaning|is defined", block.text[:150]) else 3
+        yield term, POINTER if re.search(r"the (?:\w+ )?meaning|is defined", block.text[:150]) else STATED
     for found in _STATED.finditer(block.text):
-        yield found[1].strip(), 1 if "meaning" in found["verb"] or "defined" in found["verb"] else 3
+        yield found[1].strip(), POINTER if "meaning" in found["verb"] or "defined" in found["verb"] else STATED
     for found in _IN_PASSING.finditer(block.text):
-        yield found[1].strip(), 2
+        yield found[1].strip(), IN_PASSING

@@ -48,6 +48,13 @@ def _key(number: str) -> Key | None:
     return ("letter" * (parsed.system == "letter"), parsed.path, suffix.lower()) if parsed else None
 
 
+def _name_of(reference: Reference, text: str) -> str:
+    """With its word, which the "3.4" of "Sections 3.1 and 3.4" lacks."""
+    written = text[reference.start : reference.end]
+    has_word = written[0] == "§" or written.lower().startswith(reference.word[:5])
+    return written if has_word else f"{reference.word.title()} {written}"
+
+
 class _Resolver:
     def __init__(self, nodes: Sequence[Node], content: Content) -> None:
         self._content = content
@@ -90,18 +97,12 @@ class _Resolver:
         before: Node | None = None
         for reference in mention.references:
             span = at, reference.start, reference.end
-            name = text[reference.start : reference.end]
-            name = (
-                name
-                if name[0] == "§" or name.lower().startswith(reference.word[:5])
-                else f"{reference.word.title()} {name}"
-            )
+            name = _name_of(reference, text)
             cites = reference.number + "".join(f"({item})" for item in reference.items)
             target = None if scope is None else self._target(reference, scope, mention, node)
             if scope is None:
-                yield Link(
-                    name + text[mention.references[-1].end : mention.end].rstrip(" ."), None, "outside", *span, cites
-                )
+                of_owner = text[mention.references[-1].end : mention.end].rstrip(" .")
+                yield Link(name + of_owner, None, "outside", *span, cites)
             elif target:
                 between = self._between(before, target) if before and reference.ends_range else []
                 yield from (Link(each.label or each.title, each.id, "reference", *span) for each in between)
@@ -191,9 +192,8 @@ class _Resolver:
 
     def _between(self, first: Node, last: Node) -> list[Node]:
         siblings = self._children[first.parent_id] if first.parent_id == last.parent_id else []
-        return list(
-            takewhile(lambda each: each.start < last.start, (each for each in siblings if each.start > first.start))
-        )[:MAX_RANGE]
+        later = (each for each in siblings if each.start > first.start)
+        return list(takewhile(lambda each: each.start < last.start, later))[:MAX_RANGE]
 
     def _lineage(self, node: Node) -> list[Node]:
         """From the node up."""
