@@ -25,13 +25,10 @@ def bind_site(record: bytes, keys: list[str], root: str, failures: dict[str, str
         reason = next(iter(failures.values()), "Its pages are empty, or ask not to be indexed.")
         raise InvalidError("no_text", f"No page of the site could be read. {reason}")
     places = in_order(pages, root)
-    repeated, tail = (
-        _repeated(list(pages.values())),
-        _shared_tail([page.title for page in pages.values() if not page.sheets]),
-    )
-    content = Content(
-        [], [], title=next(iter(pages.values())).title, warnings=[*warnings, *_failure_warnings(failures)]
-    )
+    repeated = _repeated(list(pages.values()))
+    tail = _shared_tail([page.title for page in pages.values() if not page.sheets])
+    start = next(iter(pages.values()))
+    content = Content([], [], title=start.title, warnings=[*warnings, *_failure_warnings(failures)])
     for place in places:
         _append(content, place, repeated, tail)
     content.crawl, content.failures = record, failures

@@ -27,6 +27,8 @@ MAX_DELAY_SECONDS = 120
 NEEDS_SCRIPT = "It is empty without JavaScript. To read it, install leafwise[browser] and Chromium."
 # Nothing went wrong with these: they are just not part of the site.
 _NOT_FAULTS = ("out_of_bounds", "not_a_page", "robots_disallowed")
+# After these the page may well be back, so its earlier copy stands in.
+_PASSING_FAULTS = ("site_unreachable", "unknown_host")
 
 
 class Crawl:
@@ -88,21 +90,21 @@ class Crawl:
         try:
             return await self._visitor.visit(url, self._within_bounds)
         except LeafwiseError as error:
-            kept = (
-                self._visitor.earlier.get(key_of(url)) if error.code in ("site_unreachable", "unknown_host") else None
-            )
+            kept = self._visitor.earlier.get(key_of(url)) if error.code in _PASSING_FAULTS else None
             if error.code not in _NOT_FAULTS:
                 self.failures[url] = error.detail + " The earlier copy was kept." * bool(kept)
             return kept
 
-    def _keep(self, page: WebPage) -> None:
+    def _key_for(self, page: WebPage) -> str:
+        """That of its canonical address, if it names one within the site."""
+        own = key_of(page.url)
+        canonical = key_of(page.canonical) if page.canonical and self.bounds.holds(page.canonical) else own
         # A whole site that names its front page as canonical is mistaken, so that counts only for the same path.
-        canonical = page.canonical if page.canonical and self.bounds.holds(page.canonical) else page.url
-        key = key_of(
-            page.url
-            if key_of(canonical) == self.bounds.root and key_of(page.url).partition("?")[0] != self.bounds.root
-            else canonical
-        )
+        is_mistaken = canonical == self.bounds.root and own.partition("?")[0] != self.bounds.root
+        return own if is_mistaken else canonical
+
+    def _keep(self, page: WebPage) -> None:
+        key = self._key_for(page)
         if page.needs_script:
             self.failures[page.url] = NEEDS_SCRIPT
         if key in self.pages and (key != key_of(page.url) or key == key_of(self.pages[key].url)):

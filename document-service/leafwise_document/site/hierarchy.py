@@ -14,6 +14,8 @@ MIN_CONTENTS_ENTRIES = 3
 # A list that this share of the pages carry is a menu.
 MENU_SHARE = 0.5
 MAX_DEPTH = 12
+# A path that is too deep is climbed by recursion, so one this long goes straight under the root.
+MAX_PATH_CHARACTERS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +35,7 @@ def in_order(pages: dict[str, WebPage], root: str) -> list[Place]:
         children.setdefault(parent, []).append(key)
 
     def under(parent: str, depth: int) -> Iterator[Place]:
-        listed = (
-            {key_of(link): place for place, link in reversed(list(enumerate(pages[parent].listed)))}
-            if parent in pages
-            else {}
-        )
+        listed = _listed_order(pages[parent]) if parent in pages else {}
         for key in sorted(children.get(parent, ()), key=lambda key: listed.get(key, len(listed))):
             is_needless = key not in pages and len(children.get(key, ())) <= 1
             if not is_needless:
@@ -48,23 +46,30 @@ def in_order(pages: dict[str, WebPage], root: str) -> list[Place]:
     return [*front, *under(root, 1)]
 
 
+def _listed_order(page: WebPage) -> dict[str, int]:
+    """Where the page first lists each key."""
+    order: dict[str, int] = {}
+    for place, link in enumerate(page.listed):
+        order.setdefault(key_of(link), place)
+    return order
+
+
 def _parents(pages: dict[str, WebPage], root: str) -> dict[str, str]:
     parents: dict[str, str] = {}
     for key in pages:
         while key != root and key not in parents:
-            parents[key] = key = _folder(key, root)
+            parents[key] = _folder(key, root)
+            key = parents[key]
     folders = dict(parents)
     sizes = Counter(folders.values())
     contents = _contents_pages(pages, folders)
     for key, page in pages.items():
-        above = key_of(page.up) if page.up else contents.get(key) if sizes[folders.get(key, "")] > FLAT else None
-        if (
-            key != root
-            and above in pages
-            and above
-            and folders.get(above) == folders[key]
-            and _may_hold(above, key, parents)
-        ):
+        is_crowded = sizes[folders.get(key, "")] > FLAT
+        listed_by = contents.get(key) if is_crowded else None
+        above = key_of(page.up) if page.up else listed_by
+        if key == root or not above or above not in pages:
+            continue
+        if folders.get(above) == folders[key] and _may_hold(above, key, parents):
             parents[key] = above
     return parents
 
@@ -72,14 +77,9 @@ def _parents(pages: dict[str, WebPage], root: str) -> dict[str, str]:
 def _folder(key: str, root: str) -> str:
     path, _, query = key.partition("?")
     parent = path if query else path.rpartition("/")[0]
-    too_deep = parent.count("/") - root.count("/") > MAX_DEPTH
-    return (
-        _folder(parent, root)
-        if too_deep and len(parent) < 500
-        else root
-        if too_deep or len(parent) < len(root)
-        else parent
-    )
+    if parent.count("/") - root.count("/") > MAX_DEPTH:
+        return _folder(parent, root) if len(parent) < MAX_PATH_CHARACTERS else root
+    return root if len(parent) < len(root) else parent
 
 
 def _contents_pages(pages: dict[str, WebPage], folders: dict[str, str]) -> dict[str, str]:

@@ -52,9 +52,11 @@ class Sites:
     async def read(self, document: Document, site: Site, version: int) -> AsyncGenerator[float]:
         earlier = await self._earlier(document)
         async with aclosing(Fetcher(self._guard)) as fetcher, aclosing(Renderer(fetcher)) as renderer:
-            crawl, done = Crawl(site, Visitor(fetcher, renderer, self._parse, earlier)), 0.0
+            crawl = Crawl(site, Visitor(fetcher, renderer, self._parse, earlier))
+            done = 0.0
             async for share in crawl.run():
-                yield CRAWL_SHARE * (done := max(done, share))
+                done = max(done, share)
+                yield CRAWL_SHARE * done
         record = await asyncio.to_thread(packed, list(crawl.pages.values()))
         found = (record, list(crawl.pages), crawl.bounds.root, crawl.failures, crawl.warnings)
         content = await self._readers.apart(partial(bind_site, *found), len(record) // BYTES_PER_ITEM)
