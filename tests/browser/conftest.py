@@ -5,14 +5,11 @@ from playwright.sync_api import expect
 
 from leafwise.frontend.app import BUILT
 from support.accounts import ACCOUNTS, team_of
-from support.annual_report import annual_report, careful_reader
 from support.api import Api, ok
 from support.browser import PATIENCE_MS, chromium, watched_page
 from support.deployments import one_process
 from support.processes import missing
-
-# A small limit is quick to pass, and a model that is down is quick to give up on.
-VARIABLES = {"LEAFWISE_MAX_UPLOAD_MB": "2", "LEAFWISE_MODEL_RETRIES": "0", "LEAFWISE_CRAWL_ALLOW_HOSTS": "127.0.0.1"}
+from support.whole_system import VARIABLES, doc_id, model  # noqa: F401 (pytest finds fixtures by name)
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -53,21 +50,6 @@ def api(deployment):
 def page(browser, deployment, api):
     with watched_page(browser, deployment.url) as page:
         yield page
-
-
-@pytest.fixture
-def doc_id(api):
-    """Of the annual report."""
-    return api.add(annual_report())["doc_id"]
-
-
-@pytest.fixture
-def model(api, model_server):
-    """Without summaries, so that every call that it gets is for a question."""
-    model_server.responder = careful_reader
-    names = {"navigation_model": "scripted", "answer_model": "scripted"}
-    api.change_settings(base_url=model_server.base_url, context_tokens=8192, if_add_node_summary=False, **names)
-    return model_server
 
 
 @pytest.hookimpl(trylast=True)
