@@ -13,7 +13,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 WIDTH, HEIGHT, MARGIN = 612, 792, 72
-REGULAR, BOLD, ITALIC = "Helvetica", "Helvetica-Bold", "Helvetica-Oblique"
+REGULAR, BOLD = "Helvetica", "Helvetica-Bold"
 BODY_SIZE = 10
 HEADING_SIZES = {1: 18, 2: 14, 3: 12}
 LEADING = 1.25

@@ -3,7 +3,7 @@ import { api, unwrap } from "./client";
 import type { Document } from "./types";
 
 /** A version never changes, so what is in it is fetched once. */
-export const OF_A_VERSION = { staleTime: Infinity };
+const OF_A_VERSION = { staleTime: Infinity };
 
 export function useTree({ doc_id, version, summaries, summaries_revision }: Document) {
   return useQuery({

@@ -1,7 +1,7 @@
 import type { Nodes, PhrasingContent, Root } from "mdast";
 
 /** The server escapes every bracket that is not a marker. */
-export const MARKER = /(?<!\\)((?:\\\\)*)\[(\d+)\]/g;
+const MARKER = /(?<!\\)((?:\\\\)*)\[(\d+)\]/g;
 
 // Parsing drops the escapes, so markers are swapped beforehand for characters from the private-use area.
 const STAND_IN = /\uE000(\d+)\uE001/;
