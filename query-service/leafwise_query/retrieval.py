@@ -8,6 +8,7 @@ from typing import Literal
 
 from leafwise_core.errors import ModelError
 from leafwise_core.model import Model
+from leafwise_core.tree import Node
 from leafwise_query.assemble.candidates import Candidate, from_choices
 from leafwise_query.assemble.packing import Budget, pack
 from leafwise_query.assemble.pieces import Piece
@@ -67,7 +68,7 @@ async def navigated(inquiry: Inquiry, model: Model, findings: Findings, note: st
     summaries = {source: await inquiry.library.summaries(source.entry) for source in sources}
     if here := _open_page(inquiry, sources):
         note += open_page(sources.index(here[0].source) + 1, line_of(here[0].nodes[0]))
-    top_sections = {source: source.volume.children[None] for source in sources}
+    top_sections: dict[Source, Sequence[Node]] = {source: source.volume.children[None] for source in sources}
     view = View(top_sections, summaries, findings.scorer, findings.hits, note)
     chosen = await choose_sections(inquiry, model, view)
     inquiry.look_for(chosen.words)
