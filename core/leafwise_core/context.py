@@ -47,6 +47,11 @@ def within(context: RequestContext) -> Iterator[None]:
         _current.reset(token)
 
 
+def on_account_of(user_id: int) -> AbstractContextManager[None]:
+    """Leafwise's own work, at a user's cost."""
+    return acting_as(Caller(user_id, is_system=True))
+
+
 def acting_as(caller: Caller) -> AbstractContextManager[None]:
     """The same request, for another caller."""
     return within(RequestContext(current_request().request_id, caller))

@@ -46,7 +46,7 @@ async def answer_inquiry(inquiry: Inquiry) -> Events:
     yield StageEvent(stage="navigate")
     findings = await asyncio.to_thread(read_whole, inquiry, sources) or await find(inquiry, sources)
     found = findings.choices or findings.hits or findings.extent != "sections"
-    if inquiry.model and not inquiry.model_failed and found:
+    if inquiry.model and not inquiry.model_error and found:
         try:
             async with aclosing(written_in_rounds(inquiry, inquiry.model, findings)) as events:
                 async for event in events:

@@ -31,7 +31,7 @@ class Inquiry:
     """Phrases to look for in every document, if the question is which of them mention something."""
     fell_back: bool = False
     overlap_tokens: int = 0
-    model_failed: bool = False
+    model_error: ModelError | None = None
     trace: list[TraceStep] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -70,7 +70,7 @@ class Inquiry:
         """Record that the model failed, and give the warning."""
         cause = "The model was not asked" if error.code == "spending_limit" else "The model failed"
         warning = f"{cause}, so passages were found by their words instead. {error.detail}"
-        self.fell_back = self.model_failed = True
+        self.fell_back, self.model_error = True, error
         self.warnings.append(warning)
         self.note(stage, f"{cause} ({error.code}).")
         return warning

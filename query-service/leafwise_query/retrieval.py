@@ -52,7 +52,7 @@ async def find(inquiry: Inquiry, sources: list[Source]) -> Findings:
     if inquiry.sought:
         return Findings(sources, Scorer(inquiry.keywords, sources), [], extent="survey")
     findings = await asyncio.to_thread(by_words, inquiry, sources)
-    if inquiry.model and sources and not inquiry.model_failed:
+    if inquiry.model and sources and not inquiry.model_error:
         try:
             return await navigated(inquiry, inquiry.model, findings)
         except ModelError as error:

@@ -30,7 +30,7 @@ _SORT_COLUMNS = {
 
 def view(row: Record) -> Document:
     fields = row._asdict()
-    fields["doc_id"] = fields["id"]
+    fields["doc_id"], fields["added_by"] = fields["id"], fields["owner_id"]
     fields["card"] = fields["card"] | fields["card_corrections"]
     if fields["summaries_warning"]:
         fields["warnings"] = [*fields["warnings"], fields["summaries_warning"]]

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, StringConstraints
 
-from leafwise_core.schemas.base import Input, Schema
+from leafwise_core.schemas.base import Input, Problem, Schema
 from leafwise_core.schemas.documents import Kind
 from leafwise_core.schemas.usage import QuestionUsage
 
@@ -141,4 +141,6 @@ class Answer(Schema):
     usage: QuestionUsage
     cached: bool = False
     warnings: list[str]
+    model_error: Problem | None = None
+    """Why the answer is extractive although a model is set."""
     seconds: float

@@ -35,6 +35,8 @@ class Document(Schema):
     collection_id: int
     external_id: str | None = None
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    added_by: int = 1
+    """The user who pays for what nobody asks for: a site's assistant, and its scheduled refreshes."""
     site: Site | None = None
     """If it is a website."""
     amends: int | None = None

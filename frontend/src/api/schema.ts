@@ -1081,6 +1081,7 @@ export interface components {
          *       },
          *       "cached": false,
          *       "warnings": [],
+         *       "model_error": null,
          *       "seconds": 2.4
          *     }
          */
@@ -1109,6 +1110,8 @@ export interface components {
             cached: boolean;
             /** Warnings */
             warnings: string[];
+            /** @description Why the answer is extractive although a model is set. */
+            model_error: components["schemas"]["Problem"] | null;
             /** Seconds */
             seconds: number;
         };
@@ -1603,6 +1606,7 @@ export interface components {
          *       "collection_id": 1,
          *       "external_id": null,
          *       "metadata": {},
+         *       "added_by": 1,
          *       "site": null,
          *       "amends": null,
          *       "sha256": "5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f5f",
@@ -1651,6 +1655,12 @@ export interface components {
             metadata: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
+            /**
+             * Added By
+             * @description The user who pays for what nobody asks for: a site's assistant, and its scheduled refreshes.
+             * @default 1
+             */
+            added_by: number;
             /** @description If it is a website. */
             site: components["schemas"]["Site"] | null;
             /**

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.resources import files
 from typing import Annotated
 
@@ -11,8 +11,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.sse import format_sse_event
 from pydantic import Field, StringConstraints, ValidationError
 
-from leafwise_core.context import SYSTEM, acting_as
-from leafwise_core.errors import ForbiddenError, LeafwiseError, NotFoundError, UnavailableError
+from leafwise_core.context import SYSTEM, acting_as, on_account_of
+from leafwise_core.errors import ForbiddenError, LeafwiseError, NotFoundError, TooLargeError, UnavailableError
 from leafwise_core.schemas.answers import Exchange, QueryRequest, Question
 from leafwise_core.schemas.base import Input, invalid
 from leafwise_core.schemas.events import AnswerEvent, CitationEvent, DoneEvent, ResetEvent, TokenEvent
@@ -25,6 +25,7 @@ from leafwise_gateway.streaming import PatientStream
 
 router = APIRouter(prefix="/assistant", tags=["assistant"])
 
+MAX_BODY_BYTES = 100_000
 FAILED = "The assistant could not answer. Try again soon."
 
 # The event loop holds its tasks only weakly, and these outlive a visitor who leaves.
@@ -57,12 +58,13 @@ async def ask_assistant(request: Request, gateway: TheGateway, doc_id: Id) -> Re
 
 async def _reply(request: Request, gateway: Gateway, doc_id: int) -> Response:
     origin = request.headers.get("origin", "").lower()
-    assistant = await _assistant(gateway, doc_id, origin)
+    assistant, payer = await _assistant(gateway, doc_id, origin)
     headers = {"Access-Control-Allow-Origin": origin, "Vary": "Origin", "Cache-Control": "no-store"}
     try:
         visitor = request.client.host if request.client else ""
         await gateway.allowance.count(doc_id, visitor, assistant, gateway.peers.cache)
-        events = await _begin(gateway, doc_id, assistant, _parsed(await request.body()))
+        with on_account_of(payer):
+            events = await _begin(gateway, doc_id, assistant, _parsed(await request.body()))
     except LeafwiseError as error:
         return problem_response(
             error if error.status < 500 else UnavailableError("service_unavailable", FAILED), headers
@@ -70,18 +72,18 @@ async def _reply(request: Request, gateway: Gateway, doc_id: int) -> Response:
     return PatientStream(events, headers=headers | {"X-Accel-Buffering": "no"}, media_type="text/event-stream")
 
 
-async def _assistant(gateway: Gateway, doc_id: int, origin: str) -> Assistant:
-    """A stranger cannot tell a document that is not there from one that has no assistant."""
-    try:
-        site = (await gateway.peers.storage.get_document(doc_id)).site
-    except NotFoundError:
-        site = None
-    if not site or origin not in site.assistant.origins:
-        raise ForbiddenError("assistant_off", "This site has no assistant for pages of this origin.")
-    return site.assistant
+async def _assistant(gateway: Gateway, doc_id: int, origin: str) -> tuple[Assistant, int]:
+    """With who pays for it. A stranger cannot tell a document that is not there from one that has no assistant."""
+    with suppress(NotFoundError):
+        document = await gateway.peers.storage.get_document(doc_id)
+        if document.site and origin in document.site.assistant.origins:
+            return document.site.assistant, document.added_by
+    raise ForbiddenError("assistant_off", "This site has no assistant for pages of this origin.")
 
 
 def _parsed(body: bytes) -> VisitorQuestion:
+    if len(body) > MAX_BODY_BYTES:
+        raise TooLargeError("request_too_large", "That is too long. Start a new conversation.")
     try:
         return VisitorQuestion.model_validate_json(body)
     except ValidationError as error:

@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
 from leafwise_core.config import Config
-from leafwise_core.context import SYSTEM, RequestContext, current_request, within
+from leafwise_core.context import SYSTEM, RequestContext, current_request, on_account_of, within
 from leafwise_core.errors import ConflictError
 from leafwise_core.schemas.documents import Document
 from leafwise_core.schemas.reviews import Review
@@ -110,12 +111,14 @@ class Indexer:
         await asyncio.sleep(SWEEP_GRACE_SECONDS)
         for document in unfinished:
             for kind, job in _jobs_for(document):
-                await self._runner.enqueue(kind, job)
+                await self._runner.enqueue(kind, replace(job, user_id=document.added_by))
         for run in await self._peers.storage.unfinished_reviews():
             resumed = ReviewJob(run.review_id, run.run, current_request().request_id, run.owner_id)
             await self._runner.enqueue("review", resumed)
         for doc_id in await self._peers.storage.due_sites():
-            await self.start(await self._peers.storage.queue_reindex(doc_id))
+            document = await self._peers.storage.queue_reindex(doc_id)
+            with on_account_of(document.added_by):
+                await self.start(document)
         await self._runner.prune()
 
 

@@ -16,7 +16,7 @@ from leafwise_core.web import explained
 from leafwise_gateway.answers import final_answer
 from leafwise_gateway.indexing.job import ReviewJob
 from leafwise_gateway.peers import Peers
-from leafwise_gateway.reviews.shortening import require_no_fallback, shortened
+from leafwise_gateway.reviews.shortening import shortened
 
 T = TypeVar("T")
 
@@ -66,7 +66,9 @@ async def _outcome(peers: Peers, doc_id: int, question: str) -> CellOutcome:
         request = QueryRequest(question=question, doc_ids=[doc_id])
         answer = await _patiently(lambda: final_answer(peers.query.answer(request, [])))
         usage += answer.usage
-        require_no_fallback(answer)
+        # A chat makes do with quotes when the model fails. A cell fails instead, so that it can be tried again.
+        if answer.model_error:
+            raise answer.model_error.as_error()
         # An amendment may have been linked in between.
         versions = {each.doc_id: each.version for each in searched}
         versions |= {each.doc_id: each.version for each in answer.citations}

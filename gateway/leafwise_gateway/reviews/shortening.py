@@ -4,21 +4,10 @@ import re
 
 import pyromark
 
-from leafwise_core.errors import ModelError
 from leafwise_core.schemas.answers import Answer
 from leafwise_core.schemas.reviews import ShortAnswer
 
 _MARKER = re.compile(r"(?<!\\)(?:\\\\)*\[(\d+)\]")
-_FALLBACK = re.compile(r"The model (?:failed|was not asked) \((\w+)\)\.")
-_FALLBACK_WARNING = re.compile(r"The model [\w ]+, so passages were found by their words instead\. (.*)", re.DOTALL)
-
-
-def require_no_fallback(answer: Answer) -> None:
-    """A chat makes do with quotes when the model fails. A cell fails instead, so that it can be tried again."""
-    for step in answer.trace:
-        if failure := _FALLBACK.fullmatch(step.detail):
-            causes = (found[1] for warning in answer.warnings if (found := _FALLBACK_WARNING.fullmatch(warning)))
-            raise ModelError(failure[1], next(causes, step.detail))
 
 
 def shortened(answer: Answer) -> ShortAnswer:

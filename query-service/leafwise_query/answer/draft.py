@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from leafwise_core.schemas.answers import Answer, ChosenNode, Citation, Mode
+from leafwise_core.schemas.base import Problem
 from leafwise_core.schemas.events import AnswerEvent, CitationEvent, NodesEvent, ResetEvent, TokenEvent
 from leafwise_query.inquiry import Inquiry
 
@@ -38,5 +39,6 @@ class Draft:
             trace=inquiry.trace,
             usage=inquiry.usage,
             warnings=inquiry.all_warnings(),
+            model_error=Problem.of(inquiry.model_error) if inquiry.model_error else None,
             seconds=round(seconds, 3),
         )
