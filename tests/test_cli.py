@@ -80,7 +80,7 @@ def test_a_folder_is_added_and_then_searched_and_asked(run, manual, url):
 def test_one_refused_file_does_not_stop_the_rest(run, manual, url):
     empty = manual.with_name("empty.pdf")
     empty.touch()
-    printed = run("add", empty, manual, "--url", url, status=1)
+    printed = run("add", empty, manual, "--collection", "mixed", "--url", url, status=1)
     assert "empty.pdf" in printed.err
     assert "2 pages" in printed.out
 

@@ -16,6 +16,7 @@ from support.accounts import PASSWORD
 from support.annual_report import annual_report
 from support.api import connected, ok, refusal
 from support.model_server import STALL, Reply
+from support.processes import eventually
 from support.websites import Website, html
 
 SECRET = "1,577"
@@ -74,6 +75,14 @@ RULES = {
         "PATCH /api/conversations/{conversation_id}": {"json": {"title": "Mine"}},
         "DELETE /api/conversations/{conversation_id}": {},
         "DELETE /api/me/keys/{key_id}": {},
+        "POST /api/reviews": {},
+        "POST /api/reviews/estimate": {},
+        "GET /api/reviews/{review_id}": {},
+        "GET /api/reviews/{review_id}/rows": {},
+        "GET /api/reviews/{review_id}/export": {},
+        "POST /api/reviews/{review_id}/cancel": {},
+        "POST /api/reviews/{review_id}/retry": {},
+        "DELETE /api/reviews/{review_id}": {},
     },
     ADMIN: {
         "GET /metrics": {},
@@ -100,6 +109,7 @@ RULES = {
         "POST /api/collections": {"json": {"name": "Mine"}},
         "GET /api/conversations": {},
         "POST /api/conversations": {"json": {}},
+        "GET /api/reviews": {},
         "GET /api/usage": {},
         "GET /api/me": {},
         "GET /api/me/keys": {},
@@ -134,7 +144,12 @@ def owned(team):
         document = owner.add(annual_report(), "private.pdf", collection="private papers")
         conversation_id = ok(owner.post("/api/conversations", json={"title": "private talk"}))["conversation_id"]
         assert SECRET in owner.ask(QUESTION, conversation_id=conversation_id)["answer"]
+        review = {"name": "private review", "doc_ids": [document["doc_id"]], "questions": [QUESTION]}
+        review_id = ok(owner.post("/api/reviews", json=review))["review_id"]
+        eventually(lambda: ok(owner.get(f"/api/reviews/{review_id}"))["status"] == "done", "the review")
         yield SimpleNamespace(
+            review=review,
+            review_id=review_id,
             owner=owner,
             user_id=owner.me["user_id"],
             key_id=ok(owner.post("/api/me/keys", json={"name": "private key"}))["key_id"],
@@ -161,12 +176,18 @@ def stalled_model(team, owned, model_server):
 def call(client, route, owned):
     method, path = route.split()
     ids = vars(owned) | ({"doc_id": owned.site_id} if path.startswith("/api/sites") else {})
-    request = {"json": {"url": owned.site_url}} if route == "POST /api/sites" else ROUTES[route]
+    bodies = {
+        "/api/sites": {"url": owned.site_url},
+        "/api/reviews": owned.review,
+        "/api/reviews/estimate": owned.review,
+    }
+    request = {"json": bodies[path]} if method == "POST" and path in bodies else ROUTES[route]
     return client.request(method, path.format(**ids), **request)
 
 
 def possessions(owner):
-    return [ok(owner.get(f"/api/{things}")) for things in ("documents", "collections", "conversations", "me/keys")]
+    kinds = ("documents", "collections", "conversations", "reviews", "me/keys")
+    return [ok(owner.get(f"/api/{things}")) for things in kinds]
 
 
 def test_every_route_and_event_has_a_rule():
