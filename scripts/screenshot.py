@@ -21,9 +21,8 @@ def take(page: Page) -> None:
     citation = page.get_by_role("button", name="Citation 1", exact=True)
     citation.click()
     page.locator("[data-page]:has([data-mark]) canvas").first.wait_for()
-    citation.blur()
-    citation.focus()
-    page.get_by_role("tooltip").wait_for()
+    page.mouse.move(0, 0)
+    page.get_by_role("tooltip").wait_for(state="hidden")
     page.screenshot(path=PICTURE)
 
 

@@ -29,6 +29,8 @@ async function open(url: string, signal: AbortSignal): Promise<PDFDocumentProxy>
     cMapUrl: `${ASSETS}cmaps/`,
     iccUrl: `${ASSETS}iccs/`,
     standardFontDataUrl: `${ASSETS}standard_fonts/`,
+    // A machine without Times would otherwise squeeze some other font into its widths.
+    useSystemFonts: false,
     wasmUrl: `${ASSETS}wasm/`,
   });
   signal.addEventListener("abort", () => void task.destroy());
